@@ -157,3 +157,31 @@ queue_key_module_unsigned = { $module } is not signed, so Secure Boot would refu
 queue_key_undo = Cancel the enrolment of the signing key
 queue_key_others_keep_password = the other queued keys keep the one-time password that cldoctor showed
 queue_key_still_queued = mokutil left the key in the queue
+
+## 32-bit packages
+
+add_i386_step = Let dpkg install packages for 32-bit x86 (i386)
+add_i386_undo = Stop dpkg from taking packages for 32-bit x86, unless some are left
+add_i386_stays = dpkg still takes packages for 32-bit x86, since some are installed
+
+## An application's setting
+
+change_setting_step = Set { $key } to { $value } in { $file }, as { $user }
+change_setting_undo = Put { $key } back as it was in { $file }
+change_setting_subject = { $key } in { $file }
+change_setting_unknown = { $key } is not a setting that cldoctor changes for { $application }
+change_setting_is_running = { $program } is running, and would overwrite the setting when it ends; close it first
+
+## A service, a Flatpak or a snap
+
+drop_in_step = Write a drop-in for { $unit }, without restarting it
+drop_in_undo = Have systemd read { $unit } again; if that is running, it keeps the drop-in until you restart it
+drop_in_invalid = { $text } does not belong in a drop-in of cldoctor's
+flatpak_override_step = Give the Flatpak { $id } { $option }, for { $user }
+flatpak_install_step = Install Flatpak's extension { $extension }
+flatpak_install_undo = Uninstall Flatpak's extension { $extension }
+flatpak_invalid = { $text } is not something that cldoctor gives to Flatpak
+flatpak_unusual_folder = { $file } is not in Flatpak's usual folder; run the flatpak command that "cldoctor check" gives instead
+connect_plug_step = Connect the snap's plug { $plug }
+connect_plug_undo = Disconnect the snap's plug { $plug }
+connect_plug_unknown = { $plug } is not a snap's plug for the opengl interface

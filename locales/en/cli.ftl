@@ -37,6 +37,8 @@ cli_explain_unknown_topic = { $topic } is neither a finding code nor an OpenCL e
 
 cli_guided_nothing_changed = Nothing was changed.
 # $subject is a GPU's name, or the CPU.
+cli_guided_which_application = Applications have rules of their own. Check whether one of these will use OpenCL?
+cli_guided_no_application = No, finish
 cli_guided_which_runtime = Which runtime for { $subject }? (arrow keys, Enter)
 cli_guided_choice_cpu_only = { $name } (CPU only): { $why }
 cli_guided_choice_recommended = { $name } (recommended): { $why }
@@ -49,6 +51,7 @@ cli_windows_press_enter = Press Enter to close this window.
 ## recommend
 
 # "The first" is the runtime at the top of the ranking. The two messages after this one follow it, after a comma.
+cli_recommend_unknown_app = --app { $typed }: cldoctor knows only what these need: { $ids }
 cli_recommend_to_install = To install the first
 cli_recommend_fix_would_run_here = "cldoctor fix" would run:
 cli_recommend_fix_would_run_there = "cldoctor fix" would run there:

@@ -51,8 +51,8 @@ code_device_node_permission = you may not open the GPU's device node
     .next = `cldoctor fix` adds you to the group; then log in again. In a container, use --group-add with the group's number.
 
 code_confined_process = a sandbox or security policy hides the GPU
-    .causes = Flatpak and snap programs have their own libraries and devices. SELinux, AppArmor or a device cgroup can refuse a node whatever its permissions. A seccomp filter, MemoryDenyWriteExecute= or a noexec mount can stop a runtime or its compiler.
-    .next = Update the sandbox's GPU extension and give it device access, or allow the node in the policy.
+    .causes = Flatpak and snap programs have their own libraries and devices, and a service's unit can hide devices and folders. SELinux, AppArmor or a device cgroup can refuse a node whatever its permissions. A seccomp filter, MemoryDenyWriteExecute= or a noexec mount can stop a runtime or its compiler.
+    .next = Check from outside with --app, --service or --container, which names what is in the way. Otherwise allow the node in the policy.
 
 code_runtime_not_installed = no OpenCL runtime is installed for it
     .causes = OpenCL is a separate package from the graphics driver, so the desktop, video decoding and even CUDA can work without it. Programs report 0 platforms, or error -1001.
@@ -75,6 +75,10 @@ code_vendor_dependency_missing = a library that the runtime needs is missing
 code_shadowed_dependency = another copy of a library hides the one the runtime needs
     .causes = LD_LIBRARY_PATH, or a program's own folder, holds an older library such as libstdc++ that is found before the system's.
     .next = Remove or update that copy, or take its folder off LD_LIBRARY_PATH.
+
+code_library_clash = a library of the program's replaces code that the runtime needs
+    .causes = The program brings a library that exports a function of the same name as one that the runtime uses, often from another version of the C++ library. The runtime then calls the wrong one, and crashes only in that program.
+    .next = Update the program, or tell its maker which library and symbol cldoctor names. Loading the system's library first with LD_PRELOAD often helps meanwhile.
 
 code_runtime_file_damaged = a file of the runtime's packages is missing or damaged
     .causes = The runtime fails, and the package manager finds that a file of its packages, or of one that they need, is gone or changed.
@@ -182,6 +186,26 @@ code_smoke_kernel_failed = a small, valid kernel fails, for an unknown reason
     .causes = An OpenCL call failed on a listed device, and none of the causes that cldoctor knows fits. The report gives the call, its error and the runtime's own words.
     .next = Look the error up with `cldoctor explain NUMBER`, and update or reinstall the runtime.
 
+code_app_without_opencl = the program shows no sign of using OpenCL
+    .causes = Many applications come in builds with and without OpenCL. A program may also use CUDA, HIP or Vulkan instead, or load OpenCL through a plug-in that cldoctor cannot see.
+    .next = Get the build that has OpenCL, or name the program or plug-in that does the computing.
+
+code_app_refuses_device = the application will not use a device that works
+    .causes = Applications have rules of their own: many take no CPU device, and some refuse certain runtimes, old versions or devices that lack a feature.
+    .next = Run "cldoctor fix --app NAME", which installs a runtime that the application accepts, if there is one.
+
+code_app_setting_off = a setting of the application keeps it from the device
+    .causes = Some applications ship with OpenCL, or one runtime, switched off. darktable and LibreOffice also switch it off by themselves after a failure, and leave it off once the fault is mended.
+    .next = Switch it on in the application, or close that and run "cldoctor fix --app NAME".
+
+code_app_needs_device_choice = the application must be told which device to use
+    .causes = Left to itself it takes the first device, only a GPU, or none at all where there are several. Installing a second runtime can change that order. A variable may also name a device that is no longer there.
+    .next = Use the line that "cldoctor check --app NAME" ends with.
+
+code_service_not_restarted = the service is still running with its earlier settings
+    .causes = cldoctor checks a service's unit as it is now. The running process keeps the sandbox, groups and variables that it was started with.
+    .next = Restart the service when that suits you.
+
 code_works_only_for_root = OpenCL works for root, and not for other users
     .causes = An ICD file, a library, a folder or a device node is closed to everybody else. In an image, this shows only once a USER line takes effect.
     .next = Run the command in the report, or check as the real user with `--user NAME`.
@@ -203,7 +227,7 @@ code_gpu_not_first = the first device is not the best GPU
     .next = Give the program the platform and device numbers in the report.
 
 code_not_tested = it could not be tested
-    .causes = No probe can stand in for a 32-bit program, a shell script, a Flatpak or a snap, and a musl build of cldoctor cannot load glibc runtimes. What was not tested is never called ready.
+    .causes = No probe can stand in for a 32-bit program, or for a script whose outcome only running it would tell. cldoctor may not be able to run in a container, and a musl build of it cannot load glibc runtimes. What was not tested is never called ready.
     .next = Act on the other findings, and name the real executable with --app.
 
 code_requirement_unmet = the machine does not meet what was asked for

@@ -72,3 +72,11 @@ db_needs_range_and_module = a version from { $min } and before { $below } with t
 db_needs_min_and_module = version { $min } or later with the { $module } module
 db_needs_below_and_module = a version before { $below } with the { $module } module
 db_needs_any_and_module = any version with the { $module } module
+
+## An application's profile
+
+db_application_without_program = it names no program, Python module or Flatpak to find it by
+db_application_line_without_usage = line and usage must come together
+db_application_line_not_one_line = line must be one line
+db_application_veto_without_value = the veto { $veto } must be written NAME=value
+db_application_switch_invalid = the switch { $key } needs a plain word for "on", and counts its words from 1

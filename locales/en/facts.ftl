@@ -36,3 +36,6 @@ capture_file_too_many_icd_files = it has more than the limit of { $limit } ICD f
 capture_file_too_many_registrations = it has more than the limit of { $limit } registrations
 capture_file_too_many_probes = it has more than the limit of { $limit } probes
 capture_file_too_many_devices = it has more than the limit of { $limit } devices
+
+# $complaint says that a name matches nothing.
+facts_near_misses = { $complaint }. Did you mean: { $names }

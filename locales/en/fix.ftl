@@ -11,6 +11,7 @@ fix_label_secure_boot = Secure Boot:{" "}
 
 ## The command
 
+fix_leaves_containers_alone = fix does not change a container, since that would be lost when it is made again. "cldoctor check --container NAME" says what to change in its flags or its image
 fix_capture_needs_dry_run = --from needs --dry-run: a capture describes another machine
 fix_script_needs_dry_run = --format sh needs --dry-run
 fix_script_not_for_windows = --format sh is not for Windows; the text plan shows each command
@@ -36,6 +37,7 @@ fix_earlier_steps_await_login = They take effect only after a new login.
 fix_enrolment = { $instructions }.
 fix_awaits_reboot = every step worked, but it takes effect only after a reboot.
 fix_awaits_login = every step worked, but it takes effect only after a new login.
+fix_next_restart_service = restart the service when that suits you: sudo systemctl restart { $unit }
 fix_next_reboot = reboot, then run cldoctor again.
 fix_next_login = log out and in again, then run cldoctor again.
 fix_next_login_for_settings = log out and in again, so that your programs get the new settings.

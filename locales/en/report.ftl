@@ -12,7 +12,12 @@ report_heading_no_loader = no loader
 report_heading_macos = OpenCL is part of macOS, so there is no runtime to install.
 report_heading_as_program = Checked as { $program } would see it.
 report_heading_as_user_under_sudo = Checked as { $user }. sudo hid the variables of that user's shell; run it without sudo to include them.
-report_heading_as_user = Checked as the user { $user }.
+report_heading_as_user = Checked as the user { $user }, with a clean environment.
+report_heading_in_service = Checked with the variables and sandbox of { $unit }, as { $user }.
+report_heading_in_flatpak = Checked inside the sandbox of the Flatpak { $id }.
+report_heading_in_snap = Checked inside the sandbox of the snap { $name }.
+report_heading_in_container = Checked inside the container { $name }.
+report_heading_runs_in_sandbox = cldoctor is running inside a { $sandbox }, so this is that sandbox's view, and not the machine's.
 report_heading_gpus_unreadable = The list of GPUs may be incomplete: { $why }.
 
 ## check: each GPU and device
@@ -47,6 +52,7 @@ report_check_ready = Ready:
 report_check_not_ready = Not ready:
 report_finding_seen = seen:
 report_finding_fix = fix:
+report_finding_compose = or, under its service in a Compose file:
 report_finding_more = more:
 
 report_next_run_time_flags = At run time, { $vendor } GPUs need:
@@ -169,6 +175,7 @@ report_step_irreversible_why = no configured source has { $packages }.
 
 report_script_usage = Made by cldoctor fix --dry-run. Run it as root, then run cldoctor check.
 report_script_no_receipt = It keeps no receipt, so cldoctor undo cannot take it back.
+report_script_by_hand = This script cannot do the following, so do it by hand: { $step }
 report_script_has_secret = "{ $step }" repeats a password or a private address, which no script shows. Run cldoctor fix.
 report_script_would_ask = cldoctor would ask for { $flag }
 report_script_not_planned = Not planned: { $obstacle }

@@ -43,3 +43,10 @@ user_cannot_switch_on_windows = on Windows cldoctor cannot act as another user; 
 ## The registry
 
 no_registry_off_windows = only Windows has a registry
+
+## An application's settings
+
+settings_unreadable = cannot read { $path }
+settings_unwritable = cannot change { $path }
+settings_format_read_only = cldoctor does not change files of this kind
+settings_no_end = it does not end with { $end }

@@ -64,6 +64,10 @@ pub struct ViewArgs {
     pub app: Option<String>,
     #[arg(long, value_name = "NAME", help = message!(help_view_user))]
     pub user: Option<String>,
+    #[arg(long, value_name = "UNIT", conflicts_with_all = ["user", "container"], help = message!(help_view_service))]
+    pub service: Option<String>,
+    #[arg(long, value_name = "NAME", conflicts_with = "user", help = message!(help_view_container))]
+    pub container: Option<String>,
 }
 
 /// What is judged, and against what.
@@ -75,9 +79,9 @@ pub struct ScopeArgs {
     pub gpu: Option<String>,
     #[arg(long, value_delimiter = ',', ignore_case = true, help = message!(help_scope_vendor))]
     pub vendor: Vec<VendorOrCpu>,
-    #[arg(long, requires = "vendor", conflicts_with_all = ["gpu", "require"], help = message!(help_scope_image))]
+    #[arg(long, requires = "vendor", conflicts_with_all = ["gpu", "require", "service", "container"], help = message!(help_scope_image))]
     pub image: bool,
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["app", "user", "image"], help = message!(help_scope_from))]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["app", "user", "service", "container", "image"], help = message!(help_scope_from))]
     pub from: Option<PathBuf>,
     #[command(flatten)]
     pub view: ViewArgs,
@@ -144,6 +148,8 @@ pub struct UndoArgs {
 pub struct RecommendArgs {
     #[arg(long, value_name = "ID|NAME", help = message!(help_recommend_gpu))]
     pub gpu: Vec<String>,
+    #[arg(long, value_name = "NAME", help = message!(help_recommend_app))]
+    pub app: Option<String>,
     #[arg(long, value_name = "NAME:VERSION", help = message!(help_recommend_os))]
     pub os: Option<String>,
     #[arg(long, requires = "os", value_parser = ["x86_64", "aarch64"], help = message!(help_recommend_arch))]

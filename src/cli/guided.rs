@@ -1,4 +1,4 @@
-//! `cldoctor` on a terminal: check, choose, confirm, apply, verify.
+//! `cldoctor` on a terminal: check, choose, confirm, apply, verify; then the same for applications.
 
 use std::collections::BTreeMap;
 
@@ -13,8 +13,33 @@ use crate::gather;
 use crate::report::check::Detail;
 use crate::report::{self, Tone};
 
+/// The exit status is the machine's, whatever its applications make of it.
 pub fn run(session: &Session) -> Result<Status> {
-    let args = FixArgs::default();
+    let status = check_and_mend(session, FixArgs::default())?;
+    if status == Status::Done {
+        offer_applications(session)?;
+    }
+    Ok(status)
+}
+
+fn offer_applications(session: &Session) -> Result<()> {
+    let mut installed = gather::os::installed_applications(&session.db);
+    while !installed.is_empty() {
+        let mut items = vec![message!(cli_guided_no_application)];
+        items.extend(installed.iter().map(|profile| profile.name.clone()));
+        terminal::print("\n")?;
+        let Some(picked @ 1..) = terminal::select(&message!(cli_guided_which_application), &items)?
+        else {
+            break;
+        };
+        let mut args = FixArgs::default();
+        args.scope.view.app = Some(installed.remove(picked - 1).id.clone());
+        check_and_mend(session, args)?;
+    }
+    Ok(())
+}
+
+fn check_and_mend(session: &Session, args: FixArgs) -> Result<Status> {
     let wanted = args.scope.requirements();
     let mut facts = session.facts(&args.scope)?;
     let (machine, verdict) = session.judge(&facts, &wanted)?;
@@ -28,7 +53,7 @@ pub fn run(session: &Session) -> Result<Status> {
         {
             let check_again = super::windows::offer_download(&verdict)?;
             if check_again {
-                return run(session);
+                return check_and_mend(session, args);
             }
         }
         return Ok(fix::status(&verdict));

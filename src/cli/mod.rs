@@ -36,7 +36,7 @@ use crate::fix::helper;
 use crate::gather;
 use crate::gather::probe;
 use crate::report::{Tone, inert_line};
-use crate::system::{files, interrupt};
+use crate::system::{files, interrupt, settings};
 
 /// How a command ended. The value is the exit status of the process.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -81,6 +81,7 @@ fn run_command() -> Result<Status> {
     match first_word.to_str() {
         Some(probe::child::COMMAND) => probe::child::main()?,
         Some(gather::launcher::COMMAND) => gather::launcher::main()?,
+        Some(settings::COMMAND) => settings::main()?,
         Some(helper::COMMAND) => {
             interrupt::install();
             helper::main()?;

@@ -1,13 +1,14 @@
 //! `cldoctor recommend`: ranks the runtimes for this machine's GPUs, or for any GPU on any system.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
+use itertools::Itertools;
 
 use super::args::{Format, RecommendArgs, ViewArgs};
 use super::{Session, Status, terminal, typed_gpu};
 use crate::db::{Db, OsTarget};
 use crate::diagnose::machine::{ComputeTarget, Gpu, Machine};
 use crate::diagnose::recommend::{self, Advice};
-use crate::facts::{Facts, GpuInfo, Observed, System};
+use crate::facts::{App, Facts, GpuInfo, Observed, System, text};
 use crate::fix::plan::{self, Plan, Step};
 use crate::gather::{self, Task};
 use crate::report::{self, Page, Tone, wire};
@@ -17,6 +18,11 @@ const SOME_KERNEL: &str = "KERNEL_RELEASE";
 
 pub fn run(session: &Session, args: &RecommendArgs) -> Result<Status> {
     let db = &session.db;
+    let app = args
+        .app
+        .as_ref()
+        .map(|typed| known_application(typed, db))
+        .transpose()?;
     let system = gather::os::system();
     let mut os_target = match &args.os {
         Some(os) => OsTarget::typed(db, os, args.arch.as_ref().unwrap_or(&system.arch))?,
@@ -24,10 +30,11 @@ pub fn run(session: &Session, args: &RecommendArgs) -> Result<Status> {
     };
     let real_facts = this_machine_if_meant(session, args)?;
     let is_made_up = real_facts.is_none();
-    let facts = match real_facts {
+    let mut facts = match real_facts {
         Some(facts) => facts,
         None => made_up_machine(system, gpus_to_imagine(session, args, &os_target)?),
     };
+    facts.app = app;
     // The GPUs off PCI are those of Arm boards.
     let is_board = facts
         .gpus
@@ -47,6 +54,24 @@ pub fn run(session: &Session, args: &RecommendArgs) -> Result<Status> {
         Format::Text => terminal::print_page(|page| render(page, &machine, &plan, is_made_up))?,
     }
     Ok(Status::Done)
+}
+
+/// It need not be installed.
+fn known_application(typed: &str, db: &Db) -> Result<App> {
+    let Some(profile) = db.application_called(typed) else {
+        let ids = db.application.iter().map(|profile| &profile.id);
+        let complaint = message!(
+            cli_recommend_unknown_app,
+            typed,
+            ids = ids.clone().join(", ")
+        );
+        bail!(text::with_near_misses(complaint, typed, ids));
+    };
+    Ok(App {
+        program: profile.id.clone(),
+        profile: Some(profile.id.clone()),
+        ..App::default()
+    })
 }
 
 /// `None` if the flags name another system, or a GPU that this machine lacks.

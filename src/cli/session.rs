@@ -14,6 +14,7 @@ use crate::diagnose::verdict::{self, Requirements, Verdict};
 use crate::facts::{Facts, Observed, VendorOrCpu, capture};
 use crate::fix::cut_off;
 use crate::fix::plan::{self, Plan, RuntimeOverrides};
+use crate::gather::launcher::{Launcher, Viewpoint};
 use crate::gather::{self, Options, Task};
 use crate::system::files;
 
@@ -41,17 +42,16 @@ impl Session {
     pub fn examine(&self, view: &ViewArgs, image: &[VendorOrCpu], task: Task) -> Result<Facts> {
         let _spinner = terminal::spinner(&message!(cli_session_checking));
         let options = Options {
-            timeout: self.timeout,
             app: view.app.clone(),
             image: image.into(),
-            task,
+            ..Options::new(self.timeout, task)
         };
-        gather::launcher::examine(
-            &options,
-            view.user.as_deref(),
-            &self.db,
-            self.overlay.as_ref(),
-        )
+        let viewpoint = Viewpoint {
+            user: view.user.as_deref(),
+            service: view.service.as_deref(),
+            container: view.container.as_deref(),
+        };
+        Launcher::new(&options, &self.db, self.overlay.as_ref()).examine(&viewpoint)
     }
 
     /// From a capture, or from a full check of this machine.

@@ -14,7 +14,7 @@ macro_rules! for_each_table {
         for_each_table!($left, $right, $ours, $theirs, $body;
             family runtime distribution derivative repository recipe known_bad signature windows_runtime
             windows_generation container_flags image_flags version_marker workaround
-            software_renderer vgpu gpu_switch);
+            software_renderer vgpu gpu_switch application);
     };
     ($left:ident, $right:ident, $ours:ident, $theirs:ident, $body:expr; $($table:ident)*) => {
         // This does not compile if the list above lacks a table.

@@ -1,5 +1,6 @@
 //! The vendor database: GPUs, runtimes, install recipes, known-bad versions and log signatures.
 
+mod applications;
 pub mod catalogue;
 mod entries;
 pub mod explain;

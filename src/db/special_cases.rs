@@ -19,11 +19,18 @@ pub struct ContainerFlags {
     /// Limits the entry to WSL.
     #[serde(default)]
     pub wsl: bool,
+    /// Limits the entry to a container whose root is an ordinary user of the host.
+    #[serde(default)]
+    pub rootless: bool,
     /// The start of a command, such as `docker run --gpus all`.
     pub flags: String,
     /// Whether `flags` is a Kubernetes resource limit instead.
     #[serde(default)]
     pub resource_limit: bool,
+    /// A clause on what else it takes.
+    pub note: Option<String>,
+    /// The same flags as lines of a service in a Compose file.
+    pub compose: Option<String>,
 }
 
 /// How to start a container from an image so that it gets GPUs. The first entry that fits wins.
@@ -108,6 +115,7 @@ impl ContainerFlags {
         (self.container.is_none() || self.container == system.container)
             && self.vendor.is_none_or(|own| own == vendor)
             && (!self.wsl || system.wsl)
+            && (!self.rootless || system.rootless)
     }
 }
 

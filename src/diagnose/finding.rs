@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::diagnose::machine::ComputeTarget;
-use crate::facts::{Code, IcdFault, RegistryEdit, Restart, Vendor};
+use crate::facts::{Code, Flatpak, IcdFault, RegistryEdit, Restart, UserSetting, Vendor};
 
 /// One fault, or one thing worth knowing.
 #[derive(Clone, Debug)]
@@ -38,6 +38,8 @@ pub enum Impact {
 pub struct Remedy {
     pub summary: String,
     pub commands: Vec<String>,
+    /// The same remedy as a fragment of a Compose file.
+    pub compose: Option<String>,
     pub repairs: Vec<Repair>,
     /// The repair is made already, and only this is missing.
     pub awaits: Option<Restart>,
@@ -81,6 +83,25 @@ pub enum Repair {
     LoadUvm,
     EnrolKey,
     Vendors(RegistryEdit),
+    /// Install these packages for 32-bit x86.
+    InstallI386(Vec<String>),
+    /// Change a setting of the application with this id.
+    ChangeSetting {
+        application: String,
+        setting: UserSetting,
+        value: String,
+    },
+    /// Write cldoctor's drop-in for a service, with these lines.
+    DropIn {
+        unit: String,
+        lines: Vec<String>,
+    },
+    /// Run `flatpak override` with these options.
+    OverrideFlatpak(Flatpak, Vec<String>),
+    /// Install this extension beside a Flatpak.
+    InstallExtension(Flatpak, String),
+    /// Connect this plug of a snap's, given as `SNAP:PLUG`.
+    ConnectPlug(String),
 }
 
 impl From<ComputeTarget> for Impact {
@@ -164,6 +185,13 @@ impl Finding {
             subject: subject.into(),
         };
         self.repair([repair])
+    }
+
+    pub fn without_remedy(self) -> Self {
+        Self {
+            remedy: None,
+            ..self
+        }
     }
 
     pub fn awaits(mut self, restart: Restart) -> Self {

@@ -3,6 +3,7 @@
 //! [`machine`] joins the facts up, [`rules`] turn that into findings with the help of [`recommend`], and [`verdict`]
 //! weighs the findings against what the caller requires.
 
+pub mod application;
 mod finding;
 pub mod machine;
 pub mod recommend;
@@ -13,5 +14,6 @@ pub mod verdict;
 
 pub use finding::{Finding, Impact, Repair};
 pub use rules::{
-    LINKER_FILES, diagnose, enrolment_steps, failure, missing_file, options_for_nodes,
+    LINKER_FILES, diagnose, enrolment_steps, failure, missing_file, missing_symbol,
+    options_for_nodes, runtimes_for_32_bits,
 };

@@ -40,6 +40,7 @@ pub enum Code {
     RuntimeVersionSkew,
     VendorDependencyMissing,
     ShadowedDependency,
+    LibraryClash,
     RuntimeFileDamaged,
     RuntimeFileClosed,
     RuntimeCrashed,
@@ -65,6 +66,11 @@ pub enum Code {
     PoclUnknownCpu,
     WrongResult,
     SmokeKernelFailed,
+    AppWithoutOpencl,
+    AppRefusesDevice,
+    AppSettingOff,
+    AppNeedsDeviceChoice,
+    ServiceNotRestarted,
     WorksOnlyForRoot,
     NoImageSupport,
     NoDoublePrecision,
@@ -88,8 +94,8 @@ pub enum Link {
 impl Code {
     /// `fix` repairs errors, and leaves untidiness alone, except for these codes.
     pub fn is_repaired_as_a_warning(self) -> bool {
-        // A duplicate crashes some programs.
-        self == Self::DuplicateIcd
+        // A duplicate crashes some programs, and an application was asked about by name.
+        matches!(self, Self::DuplicateIcd | Self::AppSettingOff)
     }
 
     /// Whether it says only what a probe ran into, which many causes can bring about.
@@ -126,6 +132,7 @@ impl Code {
             | Self::RuntimeVersionSkew
             | Self::VendorDependencyMissing
             | Self::ShadowedDependency
+            | Self::LibraryClash
             | Self::RuntimeFileDamaged
             | Self::RuntimeFileClosed
             | Self::RuntimeSlow
@@ -151,6 +158,11 @@ impl Code {
             | Self::PoclUnknownCpu
             | Self::WrongResult
             | Self::SmokeKernelFailed
+            | Self::AppWithoutOpencl
+            | Self::AppRefusesDevice
+            | Self::AppSettingOff
+            | Self::AppNeedsDeviceChoice
+            | Self::ServiceNotRestarted
             | Self::WorksOnlyForRoot
             | Self::EmptyPlatform
             | Self::GpuNotFirst

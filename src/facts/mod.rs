@@ -11,8 +11,10 @@ mod hardware;
 mod opencl;
 mod packages;
 mod pci;
+mod place;
 mod probe;
 mod process_end;
+mod program;
 mod read_error;
 mod registry;
 pub mod shell;
@@ -29,8 +31,10 @@ pub use hardware::*;
 pub use opencl::*;
 pub use packages::*;
 pub use pci::{IdRange, PciId, pci_address};
+pub use place::*;
 pub use probe::*;
 pub use process_end::ProcessEnd;
+pub use program::*;
 pub use read_error::ReadError;
 #[cfg(windows)]
 pub use registry::VENDORS_KEY;
@@ -69,8 +73,16 @@ pub struct Facts {
     pub pocl_cache: Option<CacheFolder>,
     /// Set by `--app`.
     pub app: Option<App>,
+    /// Those of its libraries that could supply a runtime's symbols.
+    pub rivals: Vec<Rival>,
+    /// Looked for where a library misses a symbol.
+    pub wrong_suppliers: Vec<WrongSupplier>,
     /// The Python of an active conda environment or virtualenv.
     pub python: Option<App>,
+    pub place: Option<Place>,
+    /// With a place: the device nodes that there are outside it.
+    pub host_nodes: Vec<Node>,
+    pub relief: Option<Relief>,
     pub probes: Vec<Probe>,
     /// The fewest differences from pristine surroundings whose removal cures the fault.
     pub cure: Vec<Difference>,
@@ -150,6 +162,13 @@ impl Facts {
 
     pub fn var(&self, name: &str) -> Option<&str> {
         self.env.get(name).map(String::as_str)
+    }
+
+    pub fn service(&self) -> Option<&Service> {
+        match &self.place {
+            Some(Place::Service(service)) => Some(service),
+            _ => None,
+        }
     }
 
     pub fn loader(&self) -> Option<&Loader> {

@@ -1,7 +1,5 @@
 //! The files that make up OpenCL: loaders, ICD files and libraries.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
 use super::Observed;
@@ -114,23 +112,4 @@ pub enum FileKind {
 pub struct CacheFolder {
     pub path: String,
     pub problem: Option<String>,
-}
-
-/// How one program reaches OpenCL.
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default)]
-pub struct App {
-    pub program: String,
-    pub bits: Option<u8>,
-    pub loader: Option<String>,
-    /// Its own copies of system libraries, which a runtime would have to share.
-    pub bundled: Vec<String>,
-    /// What the program adds to its environment, its RPATH as `LD_LIBRARY_PATH` included.
-    pub env: BTreeMap<String, String>,
-    /// The `OPENCL_x.y` symbol version that it was linked against.
-    pub symbol_version: Option<String>,
-    pub conda_prefix: Option<String>,
-    pub sandbox: Option<super::Sandbox>,
-    /// Why no probe can stand in for it.
-    pub untestable: Option<String>,
 }

@@ -112,6 +112,8 @@ pub struct Inventory {
     pub repository_ids: Vec<String>,
     /// apt's sources for the release's backports.
     pub backports: Vec<AptSource>,
+    /// dpkg has been told to take packages for 32-bit x86 too.
+    pub takes_i386: bool,
     pub index: PackageIndex,
 }
 

@@ -41,6 +41,8 @@ pub enum Experiment {
     Python,
     /// Without what `--app` adds.
     WithoutApp,
+    /// With these of the program's libraries loaded first, so that their symbols win.
+    Beside(Vec<String>),
     /// The user's own kernel.
     Build(DeviceIndex),
     /// That experiment with default limits, a clean environment and a fresh home. Device masks stay.
@@ -205,6 +207,8 @@ pub struct Platform {
     pub name: String,
     pub vendor: String,
     pub version: String,
+    /// It has OpenCL's embedded profile, and not the full one.
+    pub is_embedded: bool,
     /// The real path of the ICD that provides it.
     pub library: Option<String>,
     pub devices_error: Option<i32>,

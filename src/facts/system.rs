@@ -18,6 +18,8 @@ pub struct System {
     /// The day of the observation, so that a replay judges end of life alike on any day.
     pub date: jiff::civil::Date,
     pub container: Option<Container>,
+    /// That container's root is an ordinary user of the host.
+    pub rootless: bool,
     /// The one that cldoctor itself runs in.
     pub sandbox: Option<Sandbox>,
     /// The batch system whose job this is.

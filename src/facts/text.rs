@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use itertools::Itertools;
+
 use super::bytes;
 
 /// A file that people edit, as an editor or PowerShell saved it.
@@ -94,6 +96,33 @@ pub fn glob_match(pattern: &str, name: &str) -> bool {
 
 pub fn glob_match_any(patterns: &[String], name: &str) -> bool {
     patterns.iter().any(|pattern| glob_match(pattern, name))
+}
+
+/// `complaint` about a name that matches nothing, with the `known` names that may have been meant.
+pub fn with_near_misses(
+    complaint: String,
+    typed: &str,
+    known: impl IntoIterator<Item = impl AsRef<str>>,
+) -> String {
+    const MAX_NAMED: usize = 4;
+    let typed = typed.to_lowercase();
+    let most_slips = (typed.len() / 4).clamp(1, 3);
+    let mut near = Vec::new();
+    for name in known {
+        let name = name.as_ref();
+        let lower_case = name.to_lowercase();
+        let slips = strsim::osa_distance(&typed, &lower_case);
+        if slips <= most_slips || (typed.len() > 2 && lower_case.contains(&typed)) {
+            near.push((slips, name.to_owned()));
+        }
+    }
+    if near.is_empty() {
+        return complaint;
+    }
+    near.sort();
+    near.dedup();
+    let mut names = near.into_iter().take(MAX_NAMED).map(|(_, name)| name);
+    message!(facts_near_misses, complaint, names = names.join(", "))
 }
 
 pub fn hex(bytes: &[u8]) -> String {

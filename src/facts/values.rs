@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
     Eq,
     PartialOrd,
     Ord,
+    Hash,
     Deserialize,
     Serialize,
     schemars::JsonSchema,

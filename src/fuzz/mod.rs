@@ -10,20 +10,23 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use crate::db::{DB, OsTarget};
-use crate::facts::{PciId, Version, pci_address, text};
+use crate::facts::{PciId, SettingsFormat, Version, pci_address, text};
 use crate::fix::openpgp::Keyring;
 use crate::fix::receipt::Receipt;
+use crate::gather::os::app::script;
 use crate::gather::os::{elf, gpus, icd, ld_cache, pe_imports, system};
 use crate::system::packages::{self, apt, apt_sources, dnf, pacman, zypper};
+use crate::system::settings::formats;
+use crate::system::units;
 
 pub type Parser = fn(&[u8]);
 
 /// Each has a folder of its name in `tests/samples`.
-pub const PARSERS: [(&str, Parser); 15] = [
+pub const PARSERS: [(&str, Parser); 18] = [
     ("apt-sources", sources),
     ("capture", facts::capture),
     ("capture-edits", facts::edited_capture),
-    ("elf", |bytes| drop(elf::parse(Cursor::new(bytes)))),
+    ("elf", elf_file),
     ("icd", icd_file),
     ("ld-cache", linker_cache),
     ("messages", facts::messages),
@@ -33,14 +36,51 @@ pub const PARSERS: [(&str, Parser); 15] = [
     ("packages", package_output),
     ("pe", |bytes| drop(pe_imports::parse(Cursor::new(bytes)))),
     ("receipt", receipt),
+    ("script", start_script),
+    ("settings", settings_file),
     ("sysfs", sysfs),
     ("typed", typed),
+    ("unit", unit),
 ];
 
 fn in_tests(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
         .join("tests")
         .join(path)
+}
+
+/// Any result will do: the check is that each returns.
+fn elf_file(bytes: &[u8]) {
+    elf::parse(Cursor::new(bytes));
+    elf::parse_symbols(Cursor::new(bytes));
+}
+
+fn start_script(bytes: &[u8]) {
+    let environment = [("PATH".into(), "/usr/bin:/bin".into())].into();
+    if let Some(start) = script::follow_text(&text::decode(bytes), "/bin/start", &environment) {
+        assert!(start.program.is_file());
+    }
+}
+
+fn settings_file(bytes: &[u8]) {
+    use SettingsFormat::{KeyValue, Lisp, Xcu, Xml};
+    let text = text::decode(bytes);
+    let _ = formats::parse(Xml, &text);
+    for format in [KeyValue, Lisp, Xcu] {
+        // One key is set, and no other changes.
+        if let Ok(changed) = formats::with_setting(format, &text, "/a/b", Some("on")) {
+            let mut expected = formats::parse(format, &text).unwrap();
+            expected.insert("/a/b".into(), "on".into());
+            assert_eq!(formats::parse(format, &changed).unwrap(), expected);
+        }
+    }
+}
+
+fn unit(bytes: &[u8]) {
+    for directive in units::directives(&text::decode(bytes)) {
+        // Each becomes one argument of systemd-run, or one line of a drop-in.
+        assert!(!units::with_specifiers(&directive.line(), "a@b.service").contains('\n'));
+    }
 }
 
 fn icd_file(bytes: &[u8]) {

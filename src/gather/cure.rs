@@ -1,6 +1,8 @@
 //! Narrows "it works in pristine surroundings" down to the things that matter.
 
 use super::probe::{self, Patience, Setup};
+#[cfg(target_os = "linux")]
+use crate::facts::ProbeResult;
 use crate::facts::{Difference, Progress};
 
 /// The fewest differences without which a probe gets as far as `goal`. Empty if that cannot be shown in time.
@@ -13,6 +15,26 @@ pub fn find(setup: &Setup, goal: &Progress, patience: Patience) -> Vec<Differenc
     let mut cure = fewest(&probe::differences(), cures);
     cure.sort();
     cure
+}
+
+/// The fewest `changes` with which a trial gets as far as with all, and that trial's answer. `None`
+/// if that is no further than `baseline`, or cannot be shown.
+#[cfg(target_os = "linux")]
+pub fn least_change<T: Clone>(
+    changes: &[T],
+    baseline: &ProbeResult,
+    trial: impl Fn(&[T]) -> Option<ProbeResult>,
+) -> Option<(Vec<T>, ProbeResult)> {
+    let goal = trial(changes)?.progress();
+    let reaching = |changes: &[T]| trial(changes).filter(|answer| answer.progress() >= goal);
+    // A fault that is gone with no change was a passing one.
+    if goal <= baseline.progress() || reaching(&[]).is_some() {
+        return None;
+    }
+    let mut needed = fewest(changes, |changes| reaching(changes).is_some());
+    needed.reverse();
+    let answer = reaching(&needed)?;
+    Some((needed, answer))
 }
 
 /// The shortest start of the list that cures ends with one that is needed. That is set aside, and

@@ -26,16 +26,33 @@ use crate::system::process;
 /// A check ends within five time-outs; the rest of that is for ending the last probes.
 const TIME_OUTS_FOR_ALL: f32 = 4.7;
 /// A slow first probe must leave the time to find out which runtime is the slow one.
-const TIME_OUTS_FOR_FIRST: f32 = 4.0;
+const SHARE_OF_FIRST: f32 = 0.85;
 
 /// What to examine, and how long to wait for it.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Options {
     /// For each stage of a probe.
     pub timeout: Duration,
+    /// For all the probes together.
+    pub time_limit: Duration,
     pub app: Option<String>,
+    /// The id of the application that `app` is, where its name does not tell.
+    pub profile: Option<String>,
     pub image: Vec<VendorOrCpu>,
     pub task: Task,
+}
+
+impl Options {
+    pub fn new(timeout: Duration, task: Task) -> Self {
+        Self {
+            timeout,
+            time_limit: timeout.mul_f32(TIME_OUTS_FOR_ALL),
+            app: None,
+            profile: None,
+            image: Vec::new(),
+            task,
+        }
+    }
 }
 
 /// What the facts are wanted for, which decides the probes that run.
@@ -43,6 +60,8 @@ pub struct Options {
 pub enum Task {
     /// Runs the smoke kernel, and follows up every fault.
     Check,
+    /// Runs the smoke kernel, and follows nothing up.
+    Smoke,
     /// Only lists the devices.
     List,
     /// Compiles the user's kernel on one device, or on all.
@@ -61,20 +80,21 @@ pub fn examine(options: &Options, db: &Db) -> Result<Facts> {
     #[cfg(unix)]
     crate::system::limits::set_aside();
     let clock = Clock::start();
-    let patience_until = |time_outs| Patience {
+    let patience_until = |deadline| Patience {
         clock: &clock,
         silence: options.timeout,
-        deadline: options.timeout.mul_f32(time_outs),
+        deadline,
     };
     let mut facts = Facts {
         env: os::environment(),
         image: options.image.clone(),
         ..Facts::default()
     };
-    os::before_probing(&mut facts, options.app.as_deref())?;
-    probe_while_collecting(&mut facts, options, db, patience_until(TIME_OUTS_FOR_FIRST));
+    os::before_probing(&mut facts, options, db)?;
+    let first_patience = patience_until(options.time_limit.mul_f32(SHARE_OF_FIRST));
+    probe_while_collecting(&mut facts, options, db, first_patience);
     os::after_probing(&mut facts);
-    let patience = patience_until(TIME_OUTS_FOR_ALL);
+    let patience = patience_until(options.time_limit);
     follow_up(&mut facts, options, db, patience);
     if patience.is_used_up() {
         note_what_was_not_reproduced(&mut facts, db, &options.task);
@@ -144,7 +164,7 @@ fn note_what_was_not_reproduced(facts: &mut Facts, db: &Db, task: &Task) {
 fn next_questions(machine: &Machine, task: &Task) -> Vec<Question> {
     match task {
         Task::Check => questions::questions(machine),
-        Task::List => Vec::new(),
+        Task::Smoke | Task::List => Vec::new(),
         Task::Try(experiment) => vec![Question::Probe(experiment.clone())],
         Task::Build { device, .. } => builds(machine, *device),
     }

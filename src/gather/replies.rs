@@ -9,7 +9,7 @@ use super::questions::Question;
 use super::{Options, cure, os, packages, setup};
 use crate::diagnose::machine::Machine;
 use crate::facts::{
-    Difference, Experiment, Facts, LostLibrary, Observed, Package, Probe, ProbeExit,
+    Difference, Experiment, Facts, LostLibrary, Observed, Package, Probe, ProbeExit, WrongSupplier,
 };
 use crate::system::packages::damage::Damage;
 
@@ -26,6 +26,7 @@ pub enum Reply {
     KernelLog(Observed<Vec<String>>),
     Partitioned(Vec<String>),
     Whereabouts(LostLibrary),
+    Supplier(Option<WrongSupplier>),
     Owner(String, Option<Package>),
     Damage(String, Result<Damage, String>),
 }
@@ -44,6 +45,7 @@ impl Reply {
             Self::KernelLog(log) => facts.kernel.log = log,
             Self::Partitioned(addresses) => facts.kernel.nvidia.partitioned = addresses,
             Self::Whereabouts(lost) => facts.lost_libraries.push(lost),
+            Self::Supplier(supplier) => facts.wrong_suppliers.extend(supplier),
             Self::Owner(file, package) => {
                 facts.packages.owners.insert(file, package);
             }
@@ -67,6 +69,9 @@ pub fn reply(question: &Question, machine: &Machine, options: &Options, full: Pa
             Reply::Partitioned(os::partitioned_gpus(after_any_hang(machine, full).silence))
         }
         Question::Whereabouts { file, near } => Reply::Whereabouts(os::look_for(file, near)),
+        Question::Supplier { victim, symbol } => {
+            Reply::Supplier(os::wrong_supplier(machine.facts, victim, symbol))
+        }
         Question::Owner(file) => {
             Reply::Owner(file.clone(), packages::owner_of(&machine.os_target, file))
         }

@@ -53,6 +53,7 @@ pub fn of(experiment: &Experiment, machine: &Machine, options: &Options) -> Setu
         }
         Experiment::Python => setup = as_program(facts.python.as_ref(), Work::List),
         Experiment::WithoutApp => setup = as_program(None, work(options)),
+        Experiment::Beside(libraries) => setup.request.rivals = libraries.clone(),
         Experiment::Pristine(experiment) => {
             setup = of(experiment, machine, options);
             setup.without = probe::differences();
@@ -105,7 +106,7 @@ fn nodes_to_open(machine: &Machine) -> Vec<String> {
 fn work(options: &Options) -> Work {
     match options.task {
         Task::Check if options.image.is_empty() => Work::Smoke(Selection::All),
-        Task::Try(_) => Work::Smoke(Selection::All),
+        Task::Smoke | Task::Try(_) => Work::Smoke(Selection::All),
         Task::Check => Work::Smoke(Selection::CpuOnly),
         Task::List | Task::Build { .. } => Work::List,
     }
@@ -113,52 +114,16 @@ fn work(options: &Options) -> Work {
 
 fn as_program(app: Option<&App>, work: Work) -> Setup {
     let app = app.cloned().unwrap_or_default();
+    let unset = app.set_by_script.into_iter().map(|name| (name, None));
+    let set = app.env.into_iter().map(|(name, value)| (name, Some(value)));
     Setup {
         request: Request {
             loader: app.loader,
             preload: app.bundled,
             work,
-            is_tidy: false,
+            ..Request::default()
         },
-        env: app
-            .env
-            .into_iter()
-            .map(|(name, value)| (name, Some(value)))
-            .collect(),
+        env: unset.chain(set).collect(),
         ..Setup::default()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::diagnose::saved_machines::{self, DB};
-
-    fn setup_of(experiment: Experiment) -> Setup {
-        let facts =
-            saved_machines::facts("surroundings-nothing_computes_on_a_device_that_a_mask_hides-1");
-        let options = Options {
-            timeout: Default::default(),
-            app: None,
-            image: Vec::new(),
-            task: Task::Check,
-        };
-        of(&experiment, &Machine::new(&facts, &DB), &options)
-    }
-
-    #[test]
-    fn lifting_a_mask_only_lists_the_devices() {
-        let unmasked = setup_of(Experiment::Without(vec!["CUDA_VISIBLE_DEVICES".into()]));
-        assert_eq!(unmasked.env["CUDA_VISIBLE_DEVICES"], None);
-        assert!(matches!(unmasked.request.work, Work::List));
-        let other = setup_of(Experiment::Without(vec!["LD_PRELOAD".into()]));
-        assert!(matches!(other.request.work, Work::Smoke(Selection::All)));
-    }
-
-    #[test]
-    fn a_pristine_experiment_keeps_its_own_setup() {
-        let setup = setup_of(Experiment::Only(vec!["liba.so".into()]).pristine());
-        assert!(setup.without.contains(&Difference::Home));
-        assert_eq!(setup.only.unwrap(), ["liba.so"]);
     }
 }

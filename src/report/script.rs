@@ -95,6 +95,12 @@ fn step_lines(step: &Step) -> Vec<String> {
         let flag = Consent::flag(&step.consent);
         lines.push(comment(&message!(report_script_would_ask, flag)));
     }
+    if matches!(step.action, Action::ChangeSetting(_)) {
+        lines.push(complain(&message!(
+            report_script_by_hand,
+            step = step.description
+        )));
+    }
     lines.extend(step.operations.fetches.iter().flat_map(download));
     lines.extend(step.operations.writes.iter().flat_map(write_file));
     for argv in &step.operations.commands {

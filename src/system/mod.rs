@@ -9,6 +9,10 @@ pub mod process;
 #[cfg(not(windows))]
 #[path = "no_registry.rs"]
 pub mod registry;
+pub mod settings;
+pub mod snaps;
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+pub mod units;
 pub mod user;
 #[cfg(windows)]
 pub mod windows;

@@ -99,9 +99,22 @@ fn query_while(
     limit: Duration,
     go_on: fn() -> Result<(), Stopped>,
 ) -> Result<Output> {
-    let mut command = system_command(argv)?;
+    output_while(&mut system_command(argv)?, limit, go_on)
+}
+
+/// The same for a command that is set up already.
+#[cfg(target_os = "linux")]
+pub fn output_of(command: &mut Command, limit: Duration) -> Result<Output> {
+    output_while(command, limit, || Ok(()))
+}
+
+fn output_while(
+    command: &mut Command,
+    limit: Duration,
+    go_on: fn() -> Result<(), Stopped>,
+) -> Result<Output> {
     let mut group = Group::spawn(command.stdout(Stdio::piped()).stderr(Stdio::piped()))?;
-    let program = argv[0].as_ref();
+    let program = files::name(command.get_program());
     let deadline = Instant::now() + limit;
     let stdout_reader = read_in_background(group.child.stdout.take())?;
     let stderr_reader = read_in_background(group.child.stderr.take())?;
@@ -133,7 +146,7 @@ fn query_while(
 /// Delivers all that came through a pipe, once that has closed.
 type PipeContent = mpsc::Receiver<io::Result<Vec<u8>>>;
 
-fn read_in_background(pipe: Option<impl Read + Send + 'static>) -> io::Result<PipeContent> {
+pub fn read_in_background(pipe: Option<impl Read + Send + 'static>) -> io::Result<PipeContent> {
     let (sender, receiver) = mpsc::channel();
     if let Some(pipe) = pipe {
         in_background(move || sender.send(files::read_limited(pipe, OUTPUT_LIMIT)))?;
@@ -187,6 +200,34 @@ pub fn own_path() -> io::Result<PathBuf> {
         return Err(error);
     };
     which::which(typed).map_err(|_| error)
+}
+
+/// The first of these programs that `account` is running.
+#[cfg(unix)]
+pub fn running_among(programs: &[String], account: &super::user::Account) -> Option<String> {
+    /// The kernel cuts a process's name off after so many bytes.
+    const NAME_LENGTH: usize = 15;
+    let mut system = sysinfo::System::new().ok()?;
+    let wanted = ProcessRefreshKind::nothing()
+        .without_tasks()
+        .with_user(sysinfo::UpdateKind::Always);
+    system.refresh_processes_specifics(ProcessesToUpdate::All, false, wanted);
+    let is_running = |program: &&String| {
+        let name = program.get(..NAME_LENGTH).unwrap_or(program);
+        let mut processes = system.processes_by_exact_name(name.as_ref());
+        processes.any(|process| {
+            process
+                .user_id()
+                .is_some_and(|id| **id == account.uid.as_raw())
+        })
+    };
+    programs.iter().find(is_running).cloned()
+}
+
+/// No application's settings are changed on Windows.
+#[cfg(windows)]
+pub fn running_among(_: &[String], _: &super::user::Account) -> Option<String> {
+    None
 }
 
 /// Keeps the terminal's Ctrl-C from reaching the program.

@@ -23,5 +23,3 @@ allotment_passthrough_remedy = use it inside the virtual machine, or take it off
 allotment_container_remedy = pass it in with: { $flags }
 allotment_cgroup_remedy = request the GPU for this job, or allow its nodes with DeviceAllow= in the service's unit
 allotment_scheduler_remedy = request more GPUs for the job if it needs them
-# Stands in for a command's flags on Kubernetes. $limit is like "nvidia.com/gpu: 1".
-allotment_resource_limit = a resource limit of { $limit }

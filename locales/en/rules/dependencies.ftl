@@ -11,6 +11,7 @@ dependencies_compiler_shadowed = { $name } cannot compile kernels: { $path } is 
 dependencies_executable_stack = { $name } cannot be loaded: it asks for an executable stack, which this system does not grant
 dependencies_not_mapped = { $name } cannot be loaded: the system refuses to run its files
 dependencies_no_room = { $name } cannot be loaded: the system refuses it memory or files
+dependencies_lacks_symbol = { $path } lacks { $symbol }, which { $system_copy } has
 dependencies_copy_is_at = there is a copy at { $path }
 
 ## Remedies
@@ -24,3 +25,4 @@ dependencies_add_folder = it is in { $folder }, where the linker does not look: 
 dependencies_use_container_toolkit = have NVIDIA's Container Toolkit pass it in: NVIDIA_DRIVER_CAPABILITIES must include compute
 dependencies_install_provider = install the package that provides { $file }, or reinstall the runtime
 dependencies_remove_copy = remove or update { $path }, or take its folder off the library path
+dependencies_keep_copy = leave { $path } where it is, since it belongs to the system. Update its package and the program, or take its folder off the library path

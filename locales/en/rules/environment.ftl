@@ -29,3 +29,9 @@ environment_loader_hides = the loader { $loader } comes first and hides { $hidde
 environment_loader_hides_unknown = the loader { $loader } comes first and hides a working one
 environment_point_at_folder = point it at that folder
 environment_link_conda = let the conda environment see the system's runtimes
+
+## A program's start script
+
+environment_set_by_script = { $script } sets { $name }
+environment_script_breaks_runtime = what { $script } does to { $names } keeps the runtime from working
+environment_edit_script = take that out of a copy of { $script }, and start the program with the copy

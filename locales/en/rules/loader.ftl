@@ -6,15 +6,10 @@ loader_static_build = this cldoctor is linked statically, so it cannot load any 
 loader_build_dynamically = build it with -C target-feature=-crt-static
 # $subject is a program's path, or "OpenCL".
 loader_not_tested = { $subject } was not tested: { $why }
-loader_program_in_sandbox = { $program } runs in a { $sandbox } sandbox, which hides the system's OpenCL runtimes
-loader_snap_advice = connect the snap's opengl interface, or install the program outside snap
-loader_flatpak_advice = run "flatpak update" so that its GL extension matches the graphics driver, and allow it --device=all; or install the program outside Flatpak
 
 ## The loader is missing or damaged
 
 loader_subject = loader
-loader_no_32_bit_loader = { $program } is a 32-bit program, and there is no 32-bit OpenCL loader
-loader_use_64_bit_program = use a 64-bit build of the program, or install the 32-bit loader and runtime
 loader_damaged = the OpenCL loader { $path } is damaged
 loader_reinstall = reinstall the loader
 loader_not_installed = the OpenCL loader, the library through which every program reaches OpenCL, is not installed

@@ -23,6 +23,7 @@ no_devices_small_bar = Resizable BAR is off, and Intel's runtime needs it on the
 no_devices_small_bar_evidence = the GPU's largest memory window is { $size }
 no_devices_small_bar_remedy = turn on Resizable BAR and Above 4G Decoding in the firmware settings
 
+no_devices_check_from_outside = run "cldoctor check --app NAME" in a terminal outside it, which gives the line that lets the application use the GPU
 no_devices_sandbox = this process runs in a { $sandbox } sandbox, which hides the system's runtimes and devices
 
 no_devices_too_old_for_kernel = { $runtime }: this version is too old for the running kernel

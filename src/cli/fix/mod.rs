@@ -88,6 +88,10 @@ pub fn run(session: &Session, args: &FixArgs) -> Result<Status> {
         args.dry_run || args.format != FixFormat::Sh,
         message!(fix_script_needs_dry_run)
     );
+    ensure!(
+        args.scope.view.container.is_none(),
+        message!(fix_leaves_containers_alone)
+    );
     let overrides = RuntimeOverrides {
         runtime: args.runtime.clone(),
         ..RuntimeOverrides::default()

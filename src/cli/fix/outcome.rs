@@ -8,7 +8,7 @@ use crate::cli::{Session, Status, terminal};
 use crate::diagnose::machine::{ComputeTarget, Machine};
 use crate::diagnose::verdict::Verdict;
 use crate::diagnose::{Finding, Repair, enrolment_steps};
-use crate::facts::{Code, Restart, Switch};
+use crate::facts::{Code, Restart, Switch, shell};
 use crate::fix::actions::Action;
 use crate::fix::plan::Plan;
 use crate::report::check::Detail;
@@ -97,8 +97,15 @@ fn status_and_next_step(
             (Status::Restart, Some(message!(fix_next_login_for_settings)))
         }
         Status::NotReady if awaits_boot => (Status::Restart, Some(message!(fix_next_reboot))),
+        Status::Done => (Status::Done, restart_of_service(machine)),
         status => (status, None),
     }
+}
+
+/// cldoctor leaves it to the user when a service is to be interrupted.
+fn restart_of_service(machine: &Machine) -> Option<String> {
+    let unit = shell::quote(&machine.facts.service()?.unit);
+    Some(message!(fix_next_restart_service, unit))
 }
 
 /// Stands in for the full report, which would list as errors what has just been repaired.

@@ -2,11 +2,13 @@
 //!
 //! The entries of the last few tables are described in `windows.rs` and `special_cases.rs`.
 
+mod applications;
 mod recipes;
 mod systems;
 
 use std::collections::BTreeMap;
 
+pub use applications::*;
 pub use recipes::*;
 use serde::{Deserialize, Serialize};
 pub use systems::*;
@@ -29,6 +31,7 @@ pub struct Db {
     pub recipe: Vec<Recipe>,
     pub known_bad: Vec<KnownBad>,
     pub signature: Vec<Signature>,
+    pub application: Vec<Application>,
     /// Its `libraries` are in lower case, and it has no `icd_file`.
     pub windows_runtime: Vec<Runtime>,
     pub windows_generation: Vec<WindowsGeneration>,
@@ -149,6 +152,9 @@ pub struct Runtime {
     /// The kernel drivers that it works with.
     #[serde(default)]
     pub kernel_drivers: Vec<String>,
+    /// Its package has a twin for 32-bit x86.
+    #[serde(default)]
+    pub has_32_bit_build: bool,
     /// For a CPU or Windows runtime: one line on when to choose it.
     pub why: Option<String>,
 }

@@ -1,11 +1,13 @@
 //! What serde cannot check: references between tables, and values that end up in a command.
 
+mod applications;
 mod recipes;
 mod values;
 
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, ensure};
+use applications::check_application;
 use recipes::{check_derivative, check_distribution, check_recipe, check_repository};
 pub use values::is_plain_word;
 use values::{
@@ -39,6 +41,7 @@ pub fn entries(own: &Db, db: &Db) -> Result<()> {
     check_table!(own.recipe, |recipe| check_recipe(db, recipe))?;
     check_table!(own.known_bad, |bad| check_known_bad(db, bad))?;
     check_table!(own.signature, check_signature)?;
+    check_table!(own.application, |entry| check_application(db, entry))?;
     check_table!(own.container_flags, |entry| check_flags(&entry.flags))?;
     check_table!(own.image_flags, |entry| check_flags(&entry.flags))?;
     check_table!(own.gpu_switch, check_switch)?;

@@ -53,6 +53,11 @@ pub fn of_unlisted_gpus(machine: &Machine) -> Vec<(usize, Availability)> {
         if needed_branch.is_some_and(|branch| is_dropped_by(gpu, branch)) {
             availability = Availability::Unsupported(message!(machine_gpu_older_than_neighbour));
         }
+        // Whoever asks about a service or a snap wants it to have a GPU, though maybe not all of them.
+        let is_denied = availability == Availability::NotAllotted(HiddenBy::Cgroup);
+        if is_denied && facts.place.is_some() && listed.is_empty() {
+            availability = Availability::Expected;
+        }
         if is_a_wrong_guess(machine, gpu) {
             availability = Availability::Unsupported(message!(machine_gpu_only_guessed));
         }

@@ -21,7 +21,7 @@ pub use icds::Icd;
 pub use registrations::{DEFAULT_FOLDER, Registration};
 pub use targets::ComputeTarget;
 
-use crate::db::{Db, OsTarget};
+use crate::db::{Application, Db, OsTarget};
 use crate::facts::{Experiment, Facts, ProbeExit, ProbeResult};
 
 static NOT_TRIED: LazyLock<ProbeResult> = LazyLock::new(|| ProbeResult {
@@ -74,6 +74,16 @@ impl<'a> Machine<'a> {
             machine.gpus[index].availability = availability;
         }
         machine
+    }
+
+    /// That of the application which `--app` names.
+    pub fn profile(&self) -> Option<&'a Application> {
+        self.db
+            .application(self.facts.app.as_ref()?.profile.as_ref()?)
+    }
+
+    pub fn is_untested(&self) -> bool {
+        matches!(self.baseline.ending, ProbeExit::NotRun(_))
     }
 
     pub fn expected_gpus(&self) -> impl Iterator<Item = &Gpu<'a>> {

@@ -8,7 +8,7 @@ use crate::db::variables;
 use crate::facts::{Experiment, ProbeResult, Vendor, VendorOrCpu};
 
 /// Something that OpenCL should work on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum ComputeTarget {
     /// A position in [`Machine::gpus`].
     Gpu(usize),

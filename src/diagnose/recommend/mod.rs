@@ -12,6 +12,7 @@ pub use choice::{Choice, any_version};
 pub use nvidia::lacks_module;
 
 use crate::db::{Db, OsTarget, Recipe, Runtime};
+use crate::diagnose::application;
 use crate::diagnose::machine::{Availability, ComputeTarget, Gpu, Machine};
 use crate::facts::{Facts, GpuInfo, Observed, Os, PciId, Vendor};
 
@@ -40,6 +41,7 @@ pub fn advise<'a>(machine: &Machine<'a>, target: ComputeTarget) -> Advice<'a> {
         Os::Windows => advice.fill_for_windows(machine),
         Os::Macos => advice.notes = notes::on_macos(),
     }
+    advice.suit_application(machine);
     advice
 }
 
@@ -70,6 +72,29 @@ impl<'a> Advice<'a> {
             return None;
         }
         Some(first)
+    }
+
+    /// Rules out the runtimes that the application of `--app` refuses.
+    fn suit_application(&mut self, machine: &Machine<'a>) {
+        let Some(profile) = machine.profile() else {
+            return;
+        };
+        let gpu = machine.gpu(self.target);
+        let could_be_served = self.best().is_some();
+        for mut choice in std::mem::take(&mut self.choices) {
+            match application::refusal_of_runtime(machine, choice.runtime, gpu) {
+                Some(why) => self.ruled_out.push((choice.runtime, why)),
+                None => {
+                    let cautions = application::cautions_on_runtime(machine, choice.runtime, gpu);
+                    choice.warnings.extend(cautions);
+                    self.choices.push(choice);
+                }
+            }
+        }
+        if could_be_served && self.best().is_none() {
+            self.notes
+                .push(message!(app_refuses_every_runtime, name = profile.name));
+        }
     }
 
     fn fill_for_linux(&mut self, machine: &Machine<'a>) {

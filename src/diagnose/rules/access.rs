@@ -2,14 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use itertools::Itertools;
-
-use super::allotment::container_flags;
+use super::containers::{self, container_flags};
 use super::remedies::{and_list, in_kernel_log};
 use super::{Finding, Impact, Repair, nvidia, runtime};
 use crate::db::{NodeKind, Runtime};
 use crate::diagnose::machine::{Gpu, Machine};
-use crate::facts::{Access, Code, Experiment, Node, Os, Restart, bounds, shell, text};
+use crate::facts::{Access, Code, Container, Experiment, Node, Os, Restart, bounds, shell, text};
 
 const GROUP_RW: u32 = 0o060;
 const OTHERS_RW: u32 = 0o006;
@@ -190,8 +188,12 @@ fn grant(finding: Finding, machine: &Machine, nodes: &[&Node]) -> Finding {
     let (shared, private): (Vec<&Node>, Vec<&Node>) = nodes
         .iter()
         .partition(|node| is_shared_with_a_group(machine, node));
-    if machine.facts.system.container.is_some() {
-        return grant_in_container(finding, &shared, &private);
+    // Apptainer's user has the groups that they have on the host.
+    if !matches!(
+        machine.facts.system.container,
+        None | Some(Container::Apptainer)
+    ) {
+        return containers::grant(finding, machine, &shared, &private);
     }
     if private.iter().any(|node| nvidia::is_node(&node.path)) {
         return finding.advise(message!(access_change_nvidia_options));
@@ -209,21 +211,6 @@ fn is_shared_with_a_group(machine: &Machine, node: &Node) -> bool {
         // A guest often has no name for its host's group.
         None => machine.is_guest(),
     }
-}
-
-fn grant_in_container(finding: Finding, shared: &[&Node], private: &[&Node]) -> Finding {
-    if !private.is_empty() {
-        return finding.advise(message!(access_share_on_host));
-    }
-    let flags = shared
-        .iter()
-        .map(|node| format!("--group-add {}", node.gid))
-        .sorted()
-        .dedup()
-        .join(" ");
-    finding
-        .advise(message!(access_give_container_the_group))
-        .command(format!("docker run {flags} ..."))
 }
 
 fn grant_on_host(

@@ -1,8 +1,9 @@
 //! GPUs that are not expected to work here, and why.
 
+use super::containers::container_flags;
 use super::{Finding, Impact};
 use crate::diagnose::machine::{Availability, Gpu, HiddenBy, Machine};
-use crate::facts::{Code, Vendor};
+use crate::facts::Code;
 
 pub fn finding(machine: &Machine, gpu: &Gpu) -> Option<Finding> {
     match &gpu.availability {
@@ -66,115 +67,5 @@ impl HiddenBy {
                 None => message!(allotment_unknown_scheduler_unnamed),
             },
         }
-    }
-}
-
-/// What passes a vendor's GPUs into the kind of container that this is.
-pub fn container_flags(machine: &Machine, vendor: Vendor) -> String {
-    let Some(entry) = machine.db.container_flags(&machine.facts.system, vendor) else {
-        return String::new();
-    };
-    if entry.resource_limit {
-        message!(allotment_resource_limit, limit = entry.flags)
-    } else {
-        entry.flags.clone()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::diagnose::saved_machines::{self, DB};
-    use crate::facts::{Container, Facts};
-
-    const SLURM_JOB: &str = "untidy-a_slurm_job_with_one_of_eight_gpus_is_ready-1";
-    const CONTAINER: &str = "access-a_container_is_told_the_flags_that_it_lacks-3";
-
-    fn notes(facts: &Facts) -> Vec<Finding> {
-        let machine = Machine::new(facts, &DB);
-        machine
-            .gpus
-            .iter()
-            .filter_map(|gpu| finding(&machine, gpu))
-            .collect()
-    }
-
-    #[test]
-    fn gpus_outside_a_jobs_share_are_notes_that_show_the_mask() {
-        let facts = saved_machines::facts(SLURM_JOB);
-        let mask = format!("CUDA_VISIBLE_DEVICES={}", facts.env["CUDA_VISIBLE_DEVICES"]);
-        let notes = notes(&facts);
-        assert_eq!(notes.len(), 7);
-        for note in notes {
-            assert_eq!(note.code, Code::GpuNotAllotted);
-            assert!(matches!(note.impact, Impact::Note(Some(_))));
-            assert_eq!(note.evidence, [mask.as_str()]);
-        }
-    }
-
-    #[test]
-    fn a_mask_outside_a_job_excuses_no_gpu() {
-        let mut facts = saved_machines::facts(SLURM_JOB);
-        facts.system.scheduler = None;
-        assert!(notes(&facts).is_empty());
-    }
-
-    #[test]
-    fn a_gpu_without_nodes_is_excused_only_in_a_container() {
-        let mut facts = saved_machines::facts(CONTAINER);
-        assert_eq!(notes(&facts)[0].code, Code::GpuNotAllotted);
-        facts.system.container = None;
-        assert!(notes(&facts).is_empty());
-    }
-
-    #[test]
-    fn a_gpu_that_no_runtime_serves_has_no_remedy() {
-        let facts = saved_machines::facts("untidy-leftovers_and_idle_hardware_raise_no_error-1");
-        let note = saved_machines::finding(&facts, Code::NoVendorRuntime);
-        assert!(note.remedy.is_none());
-    }
-
-    #[test]
-    fn each_kind_of_container_gets_its_own_flags() {
-        let mut facts = saved_machines::facts(CONTAINER);
-        for (container, vendor, ending) in [
-            (Container::Docker, Vendor::Nvidia, "docker run --gpus all"),
-            (
-                Container::Podman,
-                Vendor::Nvidia,
-                "podman run --device nvidia.com/gpu=all",
-            ),
-            (
-                Container::Podman,
-                Vendor::Intel,
-                "podman run --device /dev/dri --group-add keep-groups",
-            ),
-            (Container::Apptainer, Vendor::Amd, "apptainer run --rocm"),
-            (
-                Container::Apptainer,
-                Vendor::Intel,
-                "docker run --device /dev/dri",
-            ),
-            (Container::Kubernetes, Vendor::Amd, " amd.com/gpu: 1"),
-            (
-                Container::Kubernetes,
-                Vendor::Other,
-                "docker run --device /dev/dri",
-            ),
-        ] {
-            facts.system.container = Some(container);
-            let flags = container_flags(&Machine::new(&facts, &DB), vendor);
-            assert!(flags.ends_with(ending), "{container}: {flags}");
-        }
-    }
-
-    #[test]
-    fn wsl_passes_every_gpu_in_through_dxg() {
-        let mut facts = saved_machines::facts(CONTAINER);
-        facts.system.wsl = true;
-        assert_eq!(
-            container_flags(&Machine::new(&facts, &DB), Vendor::Nvidia),
-            "docker run --device /dev/dxg --volume /usr/lib/wsl:/usr/lib/wsl"
-        );
     }
 }

@@ -1,9 +1,9 @@
 //! The libraries that an ICD needs: missing, damaged or hidden by another copy.
 
 use super::remedies::{package_damage, without_wildcard};
-use super::{Finding, Impact, Repair, package_files, session};
+use super::{Finding, Impact, Repair, environment, package_files, session};
 use crate::diagnose::machine::{ComputeTarget, Icd, Machine};
-use crate::facts::{Code, LibraryCopy, shell, text};
+use crate::facts::{Code, LibraryCopy, WrongSupplier, shell, text};
 
 /// The file that the dynamic linker's complaint is about.
 pub fn missing_file(error: &str) -> Option<&str> {
@@ -16,8 +16,27 @@ pub fn missing_file(error: &str) -> Option<&str> {
     }
 }
 
-/// A complaint that starts with a path is about a file that is there, and is the wrong one.
-fn faulty_file(error: &str) -> Option<&str> {
+/// The library that asked for a symbol which the linker did not find, and that symbol.
+pub fn missing_symbol(error: &str) -> Option<(&str, &str)> {
+    let (victim, rest) = error.split_once(": undefined symbol: ")?;
+    Some((victim, rest.split(',').next()?))
+}
+
+/// The linker names the library that asked for a symbol, and not the one that should have had it.
+fn wrong_supplier<'a>(machine: &Machine<'a>, error: &str) -> Option<&'a WrongSupplier> {
+    let (_, symbol) = missing_symbol(error)?;
+    let mut suppliers = machine.facts.wrong_suppliers.iter();
+    suppliers.find(|supplier| supplier.symbol == symbol)
+}
+
+/// The library that is there, and is the wrong one.
+fn faulty_file<'a>(machine: &Machine<'a>, error: &'a str) -> Option<&'a str> {
+    let supplier = wrong_supplier(machine, error).map(|it| it.library.as_str());
+    supplier.or(file_named_by(error))
+}
+
+/// A complaint that starts with a path is about a file that is there.
+fn file_named_by(error: &str) -> Option<&str> {
     let path = error.split(": ").next()?;
     if path.starts_with(['/', '.']) {
         Some(path)
@@ -131,7 +150,7 @@ pub fn missing_part(
             message!(dependencies_part_missing, name, file),
         )
     };
-    let faulty_copy = errors.iter().find_map(|error| faulty_file(error));
+    let faulty_copy = errors.iter().find_map(|error| faulty_file(machine, error));
     // The part may be there, and lack a library of its own.
     let mut named_files = errors.iter().filter_map(|error| missing_file(error));
     let lacking = named_files.find(|named| !text::glob_match(&format!("{file}*"), named));
@@ -231,7 +250,20 @@ pub fn shadowed(machine: &Machine, impact: Impact) -> Option<Finding> {
             message!(dependencies_shadowed, name, path),
         )
     };
-    let finding = Finding::new(code, impact, path, message).with_evidence(copy.error);
+    let mut finding = Finding::new(code, impact, path, message).with_evidence(copy.error);
+    if let Some(WrongSupplier {
+        symbol,
+        system_copy,
+        ..
+    }) = wrong_supplier(machine, copy.error)
+    {
+        finding = finding.with_evidence(message!(
+            dependencies_lacks_symbol,
+            path,
+            symbol,
+            system_copy
+        ));
+    }
     Some(remove_copy(finding, machine, path))
 }
 
@@ -255,7 +287,7 @@ struct RejectedCopy<'a> {
 
 fn rejected_copy<'a>(machine: &Machine<'a>, icd: &Icd<'a>) -> Option<RejectedCopy<'a>> {
     if let Some(error) = machine.load_error(icd)
-        && let Some(path) = faulty_file(error)
+        && let Some(path) = faulty_file(machine, error)
     {
         return Some(RejectedCopy {
             path,
@@ -265,7 +297,7 @@ fn rejected_copy<'a>(machine: &Machine<'a>, icd: &Icd<'a>) -> Option<RejectedCop
     }
     for (part, _, errors) in machine.unloadable_parts(icd) {
         for error in errors {
-            if let Some(path) = faulty_file(error) {
+            if let Some(path) = faulty_file(machine, error) {
                 return Some(RejectedCopy {
                     path,
                     error,
@@ -279,7 +311,16 @@ fn rejected_copy<'a>(machine: &Machine<'a>, icd: &Icd<'a>) -> Option<RejectedCop
 
 /// The remedy is to keep the linker from finding the library at `path`.
 pub fn remove_copy(finding: Finding, machine: &Machine, path: &str) -> Finding {
-    let finding = finding.advise(message!(dependencies_remove_copy, path));
+    let is_the_systems = ["/usr/lib", "/lib"].iter().any(|it| path.starts_with(it));
+    let finding = if is_the_systems {
+        finding.advise(message!(dependencies_keep_copy, path))
+    } else {
+        finding.advise(message!(dependencies_remove_copy, path))
+    };
+    if let Some(script) = environment::script_that_sets(machine, "LD_LIBRARY_PATH") {
+        let name = "LD_LIBRARY_PATH";
+        return finding.with_evidence(message!(environment_set_by_script, script, name));
+    }
     let library_path = machine.facts.var("LD_LIBRARY_PATH").unwrap_or_default();
     match command_to_drop_folder(library_path, text::folder_of(path)) {
         Some(command) => finding.command(command),
@@ -315,11 +356,11 @@ mod tests {
     fn the_linkers_complaint_names_its_file() {
         let absent = "libhwloc.so.15: cannot open shared object file: No such file or directory";
         assert_eq!(missing_file(absent), Some("libhwloc.so.15"));
-        assert_eq!(faulty_file(absent), None);
+        assert_eq!(file_named_by(absent), None);
 
         let too_old = "/opt/x/libstdc++.so.6: version `GLIBCXX_3.4.20' not found";
         assert_eq!(missing_file(too_old), Some("libstdc++.so.6"));
-        assert_eq!(faulty_file(too_old), Some("/opt/x/libstdc++.so.6"));
+        assert_eq!(file_named_by(too_old), Some("/opt/x/libstdc++.so.6"));
 
         assert_eq!(missing_file("dlopen: out of memory"), None);
     }

@@ -160,15 +160,37 @@ fn unset(finding: Finding, machine: &Machine, names: &[String]) -> Finding {
             .advise(message!(environment_unset_on_windows))
             .command(command);
     }
+    for name in names {
+        if let Some(script) = script_that_sets(machine, name) {
+            return finding
+                .with_evidence(message!(environment_set_by_script, script, name))
+                .advise(message!(environment_edit_script, script));
+        }
+    }
     let quoted_names = names.iter().map(|name| shell::quote(name)).join(" ");
     finding
         .advise(message!(environment_unset))
         .command(format!("unset {quoted_names}"))
 }
 
+pub fn script_that_sets<'a>(machine: &Machine<'a>, variable: &str) -> Option<&'a String> {
+    let app = machine.facts.app.as_ref()?;
+    let sets_it = app.set_by_script.iter().any(|name| name == variable);
+    app.script.as_ref().filter(|_| sets_it)
+}
+
 /// It works outside the program, through the same loader.
 fn own_libraries(machine: &Machine, impact: Impact) -> Finding {
     let app = machine.facts.app.clone().unwrap_or_default();
+    if let Some(script) = &app.script
+        && app.bundled.is_empty()
+        && !app.set_by_script.is_empty()
+    {
+        let names = and_list(&app.set_by_script);
+        let message = message!(environment_script_breaks_runtime, script, names);
+        let finding = Finding::new(Code::EnvVarInterferes, impact, script, message);
+        return finding.advise(message!(environment_edit_script, script));
+    }
     let message = message!(environment_own_libraries, program = app.program);
     let bundled = app.bundled.iter().take(MAX_BUNDLED_LIBRARIES);
     Finding::new(Code::ShadowedDependency, impact, &app.program, message)

@@ -2,13 +2,12 @@
 
 use super::{Finding, Impact, Repair, dependencies, environment, session};
 use crate::diagnose::machine::Machine;
-use crate::facts::{App, Code, Experiment, Loader, ProbeExit, ProbeResult, Sandbox, Version};
+use crate::facts::{Code, Experiment, Loader, ProbeExit, ProbeResult, Version};
 
 /// What keeps every program, or the one given with `--app`, from reaching any ICD.
 pub fn findings(machine: &Machine) -> Vec<Finding> {
     let findings = [
         not_tested(machine),
-        confined(machine),
         unusable(machine),
         too_old(machine),
         python_sees_less(machine),
@@ -56,54 +55,15 @@ pub fn not_tested(machine: &Machine) -> Option<Finding> {
     Some(finding.advise(message!(reproduction_check_without_limits, limits)))
 }
 
-fn confined(machine: &Machine) -> Option<Finding> {
-    let app = machine.facts.app.as_ref()?;
-    let sandbox = app.sandbox?;
-    let message = message!(loader_program_in_sandbox, program = app.program, sandbox);
-    let finding = Finding::new(
-        Code::ConfinedProcess,
-        Impact::Machine,
-        &app.program,
-        message,
-    );
-    Some(finding.advise(sandbox_advice(sandbox)))
-}
-
-/// How to let a program in this sandbox reach OpenCL.
-pub fn sandbox_advice(sandbox: Sandbox) -> String {
-    match sandbox {
-        Sandbox::Snap => message!(loader_snap_advice),
-        Sandbox::Flatpak => message!(loader_flatpak_advice),
-    }
-}
-
 /// There is no loader, or it does not load.
 fn unusable(machine: &Machine) -> Option<Finding> {
     let loader = machine.facts.loader();
-    if let Some(app) = &machine.facts.app
-        && app.untestable.is_some()
-        && app.bits == Some(32)
-        && loader.is_none()
-    {
-        return Some(no_32_bit_loader(app));
-    }
     let error = machine.baseline.loader_error.as_ref()?;
     let finding = match loader {
         Some(loader) => does_not_load(machine, loader, error),
         None => not_installed(machine, error),
     };
     Some(finding)
-}
-
-fn no_32_bit_loader(app: &App) -> Finding {
-    let message = message!(loader_no_32_bit_loader, program = app.program);
-    Finding::new(
-        Code::BitnessMismatch,
-        Impact::Machine,
-        &app.program,
-        message,
-    )
-    .advise(message!(loader_use_64_bit_program))
 }
 
 fn loader_missing(message: String, error: &str) -> Finding {

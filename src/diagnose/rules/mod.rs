@@ -2,6 +2,7 @@
 
 mod access;
 mod allotment;
+mod containers;
 mod crashes;
 mod dependencies;
 mod duplicates;
@@ -17,7 +18,9 @@ mod nvidia;
 mod other_users;
 mod package_files;
 mod pitfalls;
+mod places;
 mod policies;
+mod program;
 mod registration;
 mod remedies;
 mod reproduction;
@@ -29,8 +32,9 @@ mod switches;
 mod windows;
 mod wsl;
 
-pub use dependencies::missing_file;
+pub use dependencies::{missing_file, missing_symbol};
 pub use nvidia::{enrolment_steps, options_for_nodes};
+pub use program::runtimes_for_32_bits;
 pub use smoke::{LINKER_FILES, failure};
 
 use super::{Finding, Impact, Repair};
@@ -48,12 +52,14 @@ pub fn diagnose(machine: &Machine) -> Vec<Finding> {
     for gpu in &machine.gpus {
         findings.extend(allotment::finding(machine, gpu));
     }
-    findings
+    let findings = findings
         .into_iter()
         .map(|finding| reproduction::checked(machine, finding))
         .map(|finding| package_files::checked(machine, finding))
         .map(|finding| policies::checked(machine, finding))
-        .collect()
+        .map(|finding| containers::checked(machine, finding));
+    let findings = places::adapted(machine, findings.collect());
+    [program::findings(machine), findings].concat()
 }
 
 fn on_linux(machine: &Machine) -> Vec<Finding> {

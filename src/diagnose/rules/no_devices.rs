@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::remedies::{in_kernel_log, in_output, or_switch, package_damage};
-use super::{Finding, Repair, access, dependencies, loader, nvidia, runtime};
+use super::{Finding, Repair, access, dependencies, nvidia, runtime};
 use crate::db::{Log, Runtime, Workaround};
 use crate::diagnose::machine::{ComputeTarget, Gpu, Icd, Machine};
 use crate::facts::{Access, Code, Experiment, Observed, Restart, Switch, Vendor, shell, text};
@@ -237,7 +237,7 @@ pub fn sandboxed(machine: &Machine, target: ComputeTarget) -> Option<Finding> {
         machine.subject(target),
         message,
     );
-    Some(finding.advise(loader::sandbox_advice(sandbox)))
+    Some(finding.advise(message!(no_devices_check_from_outside)))
 }
 
 /// The runtime's workaround, if the device is listed with it and not without.

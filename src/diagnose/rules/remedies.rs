@@ -1,6 +1,6 @@
 //! Remedies and evidence that several rules share.
 
-use super::{Finding, Repair};
+use super::{Finding, Repair, containers};
 use crate::db::{Log, Signature};
 use crate::diagnose::machine::{ComputeTarget, Gpu, Machine};
 use crate::diagnose::recommend::{Advice, Choice, advise};
@@ -41,11 +41,7 @@ impl Finding {
             .gpu(target)
             .is_some_and(|gpu| gpu.info.vendor == Vendor::Nvidia);
         if is_nvidia && machine.facts.system.container.is_some() {
-            return self
-                .advise(message!(remedies_use_container_toolkit))
-                .command(
-                    "docker run --gpus all -e NVIDIA_DRIVER_CAPABILITIES=compute,utility ...",
-                );
+            return containers::get_nvidias_runtime(self, machine);
         }
         let advice = advise(machine, target);
         let Some(choice) = advice.best() else {

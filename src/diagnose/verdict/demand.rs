@@ -4,7 +4,8 @@ use anyhow::{Result, bail};
 use itertools::Itertools;
 
 use super::{Require, Requirements};
-use crate::diagnose::machine::{Availability, ClDevice, ComputeTarget, Gpu, Machine};
+use crate::diagnose::application;
+use crate::diagnose::machine::{Availability, ClDevice, ComputeTarget, Gpu, HiddenBy, Machine};
 use crate::facts::VendorOrCpu;
 
 /// How many of the demanded targets must work.
@@ -39,7 +40,7 @@ impl Demand {
         let (targets, quorum) = if is_image {
             (image_targets(machine), Quorum::All)
         } else {
-            required_targets(&gpus, wanted)
+            required_targets(machine, &gpus, wanted)
         };
         let cpu_is_enough = wanted.require == Require::Any && wanted.gpu.is_none() && !is_image;
         // One GPU of each of several vendors is wanted, so then integrated ones must count too.
@@ -104,7 +105,27 @@ fn image_targets(machine: &Machine) -> Vec<ComputeTarget> {
     machine.facts.image.iter().map(target_of).collect()
 }
 
-fn required_targets(gpus: &[&Gpu], wanted: &Requirements) -> (Vec<ComputeTarget>, Quorum) {
+fn required_targets(
+    machine: &Machine,
+    gpus: &[&Gpu],
+    wanted: &Requirements,
+) -> (Vec<ComputeTarget>, Quorum) {
+    // A GPU that the application can never use need not work for it, unless it has no other.
+    let is_of_use = |gpu: &&Gpu| {
+        gpu.availability == Availability::Expected && application::could_use(machine, gpu)
+    };
+    let mut gpus = gpus.to_vec();
+    if wanted.require != Require::AllGpus && gpus.iter().any(is_of_use) {
+        gpus.retain(is_of_use);
+    }
+    // Whoever asks about a container wants a GPU in it, if the host has one.
+    let is_left_outside =
+        |gpu: &&Gpu| gpu.availability == Availability::NotAllotted(HiddenBy::Container);
+    let should_get_a_gpu = machine.facts.place.is_some()
+        && wanted.require == Require::Auto
+        && wanted.vendors.is_empty()
+        && gpus.iter().any(is_left_outside);
+
     let mut expected = Vec::new();
     let mut discrete = Vec::new();
     for gpu in gpus {
@@ -115,7 +136,7 @@ fn required_targets(gpus: &[&Gpu], wanted: &Requirements) -> (Vec<ComputeTarget>
             }
         }
     }
-    let falls_back_to_cpu = expected.is_empty() && wanted.allows_cpu();
+    let falls_back_to_cpu = expected.is_empty() && wanted.allows_cpu() && !should_get_a_gpu;
     match wanted.require {
         Require::AllGpus => (expected, Quorum::All),
         Require::Auto if wanted.gpu.is_some() => (expected, Quorum::All),

@@ -15,7 +15,9 @@ use itertools::Itertools;
 pub use requirements::{Require, Requirements, parse_size};
 pub use severity::Severity;
 
-use crate::diagnose::machine::{ComputeTarget, Machine};
+use crate::db::Runtime;
+use crate::diagnose::application::{self, Judgement, Usage};
+use crate::diagnose::machine::{ComputeTarget, Gpu, Machine};
 use crate::diagnose::{Finding, Impact, Repair};
 use crate::facts::{Code, Restart, shell};
 
@@ -29,6 +31,8 @@ pub struct Verdict {
     /// What the requirement is about, working or not.
     pub targets: Vec<ComputeTarget>,
     pub wanted: Requirements,
+    /// Set where the application of `--app` has a device to use.
+    pub usage: Option<Usage>,
 }
 
 impl Verdict {
@@ -64,7 +68,11 @@ impl Verdict {
 pub fn judge(machine: &Machine, findings: Vec<Finding>, wanted: &Requirements) -> Result<Verdict> {
     let demand = Demand::of(machine, wanted)?;
     let evaluation = Evaluation::of(machine, &demand, wanted, &findings);
-    let findings = severity::weigh(findings, &demand, &evaluation);
+    let mut findings = severity::weigh(findings, &demand, &evaluation);
+    let judgement = judge_application(machine, &demand, &evaluation, wanted);
+    let objection = with_severity(&judgement.findings, Severity::Error).next();
+    let objection = objection.map(|error| error.message.clone());
+    findings.extend(judgement.findings);
     let mut findings = merging::merged(machine, findings);
 
     let mut summary = summary::of(machine, &demand, &evaluation);
@@ -72,7 +80,12 @@ pub fn judge(machine: &Machine, findings: Vec<Finding>, wanted: &Requirements) -
     if wanted.deny_warnings {
         unmet.extend(denied_warnings(&findings));
     }
-    let ready = evaluation.targets_work && !evaluation.is_blocked && unmet.is_empty();
+    let opencl_works = evaluation.targets_work && !evaluation.is_blocked;
+    let ready = opencl_works && unmet.is_empty() && objection.is_none();
+    if opencl_works {
+        let usage = judgement.usage.as_ref();
+        summary = objection.unwrap_or(summary::for_program(machine, usage, summary));
+    }
     // Where no device is at fault, the requirement is the headline.
     let no_device_fails = evaluation.targets_work || demand.targets.is_empty();
     if no_device_fails
@@ -96,7 +109,39 @@ pub fn judge(machine: &Machine, findings: Vec<Finding>, wanted: &Requirements) -
         findings,
         targets: demand.targets,
         wanted: wanted.clone(),
+        usage: judgement.usage,
     })
+}
+
+/// An application's own wishes matter only once OpenCL works.
+fn judge_application(
+    machine: &Machine,
+    demand: &Demand,
+    evaluation: &Evaluation,
+    wanted: &Requirements,
+) -> Judgement {
+    if !evaluation.targets_work || evaluation.is_blocked {
+        return Judgement::default();
+    }
+    let mut working = evaluation.working.clone();
+    working.retain(|device| shortfalls::suffices(device, wanted));
+    working.sort_by_key(|device| {
+        let is_demanded = demand.targets.contains(&device.target());
+        let is_integrated = machine.gpu(device.target()).is_some_and(Gpu::is_integrated);
+        let is_from_its_maker = device.runtime.is_some_and(Runtime::is_vendors_own);
+        (
+            !is_demanded,
+            !device.is_gpu(),
+            is_integrated,
+            !is_from_its_maker,
+        )
+    });
+    let names_a_device = wanted.gpu.is_some() || !wanted.vendors.is_empty();
+    application::judge(
+        machine,
+        &working,
+        names_a_device || wanted.require == Require::Gpu,
+    )
 }
 
 fn with_severity(
@@ -160,7 +205,12 @@ fn say_how_to_ask_for_it(machine: &Machine, warning: &mut Finding) {
     let Some(remedy) = &mut warning.remedy else {
         return;
     };
-    if machine.on_windows() || remedy.repairs.is_empty() || !remedy.commands.is_empty() {
+    let is_for_a_program = machine.facts.app.is_some() || machine.facts.place.is_some();
+    if machine.on_windows()
+        || is_for_a_program
+        || remedy.repairs.is_empty()
+        || !remedy.commands.is_empty()
+    {
         return;
     }
     for gpu in &machine.gpus {

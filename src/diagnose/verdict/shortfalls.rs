@@ -12,8 +12,7 @@ use crate::facts::{DeviceKind, VendorOrCpu, Version, text};
 /// `working` are the devices that ran the smoke kernel, and count.
 pub fn of(working: &[&ClDevice], wanted: &Requirements) -> Vec<Finding> {
     let mut sufficient = working.to_vec();
-    sufficient
-        .retain(|device| is_of_a_wanted_vendor(device, wanted) && lacks(device, wanted).is_empty());
+    sufficient.retain(|device| suffices(device, wanted));
     // A GPU that two platforms list is one device, and so is the CPU.
     let distinct: BTreeSet<_> = sufficient.iter().map(|device| device.target()).collect();
     let devices = describe(working, wanted);
@@ -34,6 +33,10 @@ pub fn of(working: &[&ClDevice], wanted: &Requirements) -> Vec<Finding> {
         shortfalls.extend(below_the_minimums(working, &distinct, wanted));
     }
     shortfalls
+}
+
+pub fn suffices(device: &ClDevice, wanted: &Requirements) -> bool {
+    is_of_a_wanted_vendor(device, wanted) && lacks(device, wanted).is_empty()
 }
 
 fn vendor_missing(vendor: VendorOrCpu, wanted: &Requirements, devices: &str) -> String {

@@ -4,15 +4,15 @@ use itertools::Itertools;
 
 use super::demand::Demand;
 use super::evaluation::Evaluation;
+use crate::diagnose::application::Usage;
 use crate::diagnose::machine::{ComputeTarget, Machine};
-use crate::facts::ProbeExit;
 
 pub fn of(machine: &Machine, demand: &Demand, evaluation: &Evaluation) -> String {
     let works = evaluation.targets_work && !evaluation.is_blocked;
     if !machine.facts.image.is_empty() {
         return of_an_image(works, machine.works(ComputeTarget::Cpu));
     }
-    if matches!(machine.baseline.ending, ProbeExit::NotRun(_)) {
+    if machine.is_untested() {
         return message!(verdict_not_tested);
     }
     if works {
@@ -35,6 +35,26 @@ pub fn of(machine: &Machine, demand: &Demand, evaluation: &Evaluation) -> String
         return message!(verdict_program_cannot_start);
     }
     what_did_not_run(machine, demand)
+}
+
+/// `summary` says that OpenCL works. This says what that means for the program of `--app`.
+pub fn for_program(machine: &Machine, usage: Option<&Usage>, mut summary: String) -> String {
+    let Some(app) = &machine.facts.app else {
+        return summary;
+    };
+    if let (Some(profile), Some(usage)) = (machine.profile(), usage) {
+        let (name, device) = (&profile.name, &usage.device_name);
+        summary = match usage.is_gpu {
+            true => message!(app_verdict_accepts, name, device),
+            false => message!(app_verdict_accepts_cpu, name, device),
+        };
+    } else if app.shows_no_opencl {
+        summary = message!(app_verdict_no_sign, summary, program = app.program);
+    }
+    match app.unchecked_service {
+        Some(_) => message!(app_verdict_outside_service, summary),
+        None => summary,
+    }
 }
 
 fn of_an_image(is_complete: bool, cpu_works: bool) -> String {

@@ -4,13 +4,18 @@
 
 mod add_backports;
 mod add_components;
+mod add_i386;
 mod add_repository;
+mod change_setting;
 mod claimed_files;
+mod connect_plug;
 mod disable;
 mod driver_profile;
+mod drop_in;
 mod edit_registry;
 mod enable_stream;
 mod fabric_manager;
+mod flatpak;
 mod install;
 mod join_group;
 mod load_uvm;
@@ -34,13 +39,18 @@ use std::collections::BTreeSet;
 
 pub use add_backports::AddBackports;
 pub use add_components::AddComponents;
+pub use add_i386::AddI386;
 pub use add_repository::AddRepository;
 use anyhow::{Context, Result};
+pub use change_setting::ChangeSetting;
+pub use connect_plug::ConnectPlug;
 pub use disable::Disable;
 pub use driver_profile::InstallProfile;
+pub use drop_in::WriteDropIn;
 pub use edit_registry::EditRegistry;
 pub use enable_stream::EnableStream;
 pub use fabric_manager::EnableFabricManager;
+pub use flatpak::{InstallExtension, OverrideFlatpak};
 pub use install::{DOWNLOADS, Install};
 pub use join_group::JoinGroup;
 pub use load_uvm::LoadUvm;
@@ -190,6 +200,11 @@ pub fn reverting(change: &Change) -> &dyn Revert {
         Change::FabricManager(change) => change,
         Change::ProfileFiles(change) => change,
         Change::Packages(change) => change,
+        Change::I386(change) => change,
+        Change::Setting(change) => change,
+        Change::UnitsReloaded(change) => change,
+        Change::Extension(change) => change,
+        Change::Plug(change) => change,
     }
 }
 
@@ -240,17 +255,22 @@ macro_rules! actions {
 actions!(
     AddBackports,
     AddComponents,
+    AddI386,
     AddRepository,
+    ChangeSetting,
+    ConnectPlug,
     Disable,
     EditRegistry,
     EnableFabricManager,
     EnableStream,
     Install,
+    InstallExtension,
     InstallProfile,
     JoinGroup,
     LoadUvm,
     MakeKey,
     MakeReadable,
+    OverrideFlatpak,
     QueueKey,
     Recover,
     Refresh,
@@ -259,7 +279,8 @@ actions!(
     ShareNodes,
     UpdateLinker,
     VerifyModule,
-    Winget
+    Winget,
+    WriteDropIn
 );
 
 impl Action {

@@ -9,13 +9,18 @@ use crate::diagnose::Repair;
 use crate::diagnose::machine::{ComputeTarget, DEFAULT_FOLDER, Machine};
 use crate::diagnose::recommend::{Advice, Choice};
 use crate::facts::{Code, IcdFault, Restart, Vendor};
-use crate::fix::actions::{Action, Disable, JoinGroup, Register, UpdateLinker};
+use crate::fix::actions::{
+    Action, ChangeSetting, ConnectPlug, Disable, InstallExtension, JoinGroup, OverrideFlatpak,
+    Register, UpdateLinker, WriteDropIn,
+};
 
 /// Everything that a plan for Linux must do, gathered so that each thing is done once.
 #[derive(Default)]
 pub struct PlanBuilder {
     /// Components of the distribution's apt archive, such as `non-free`.
     pub components: Vec<String>,
+    /// Some packages are for 32-bit x86.
+    pub needs_i386: bool,
     /// Ids of the database's repositories.
     pub repositories: Vec<String>,
     /// The packages that set a repository up.
@@ -217,6 +222,7 @@ impl PlanBuilder {
     }
 
     fn repair(&mut self, machine: &Machine, repair: &Repair) {
+        let user = machine.facts.user.name.clone().unwrap_or_default();
         match repair.clone() {
             // A runtime has become advice by now, and only Windows has a registry.
             Repair::Runtime(_) | Repair::Vendors(_) => {}
@@ -238,13 +244,41 @@ impl PlanBuilder {
             Repair::Disable { path, to, fault } => self.disable(Disable { path, to, fault }),
             Repair::UpdateLinker(folder) => self.run_after_packages(UpdateLinker { folder }),
             Repair::JoinGroup(group) => {
-                let user = machine.facts.user.name.clone().unwrap_or_default();
                 self.run_after_packages(JoinGroup { user, group });
                 self.require_new_login();
             }
             Repair::SetVariables(variables) => self.set_variables(machine, variables),
             Repair::LoadUvm => nvidia::load_uvm(self, machine),
             Repair::EnrolKey => self.nvidia_module.enrols_key = true,
+            Repair::InstallI386(names) => {
+                self.needs_i386 = true;
+                self.install_missing(machine, &names);
+            }
+            Repair::ChangeSetting {
+                application,
+                setting,
+                value,
+            } => {
+                self.run_after_packages(ChangeSetting {
+                    application,
+                    setting,
+                    value,
+                });
+            }
+            Repair::DropIn { unit, lines } => self.run_after_packages(WriteDropIn { unit, lines }),
+            Repair::OverrideFlatpak(flatpak, options) => {
+                for option in options {
+                    self.run_after_packages(OverrideFlatpak::of(&flatpak, &user, option));
+                }
+            }
+            Repair::InstallExtension(flatpak, extension) => {
+                self.run_after_packages(InstallExtension {
+                    user: flatpak.is_users_own.then_some(user),
+                    remote: flatpak.remote,
+                    extension,
+                })
+            }
+            Repair::ConnectPlug(plug) => self.run_after_packages(ConnectPlug(plug)),
         }
     }
 
@@ -329,6 +363,10 @@ impl PlanBuilder {
 
     /// What an earlier fix has set stays, and so does every entry of a list.
     fn set_variables(&mut self, machine: &Machine, settings: BTreeMap<String, String>) {
+        // A service never logs in. The next round puts them into its drop-in.
+        if machine.facts.service().is_some() {
+            return;
+        }
         for (name, value) in settings {
             if self.variables.is_empty() {
                 self.variables = machine.facts.login_env.clone();

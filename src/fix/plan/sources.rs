@@ -8,8 +8,8 @@ use crate::db::Repository;
 use crate::diagnose::machine::Machine;
 use crate::facts::{PackageManager, Transaction};
 use crate::fix::actions::{
-    Act, Action, ActionContext, AddBackports, AddComponents, AddRepository, EnableStream, Install,
-    Refresh,
+    Act, Action, ActionContext, AddBackports, AddComponents, AddI386, AddRepository, EnableStream,
+    Install, Refresh,
 };
 
 /// Adds a step for each missing source, and the refresh. Returns whether any source was missing.
@@ -21,6 +21,10 @@ pub fn add_steps(
 ) -> Result<bool> {
     let steps_before = plan.steps.len();
     if context.manager()? == PackageManager::Apt {
+        let inventory = machine.facts.packages.inventory();
+        if builder.needs_i386 && !inventory.is_some_and(|inventory| inventory.takes_i386) {
+            plan.push(context, AddI386.into())?;
+        }
         if !builder.components.is_empty() {
             add_unless_present(
                 plan,

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::PackageChange;
-use crate::facts::{RegistryEdit, RegistryValue};
+use crate::facts::{RegistryEdit, RegistryValue, UserSetting};
 use crate::system::files::Rights;
+use crate::system::settings::SettingState;
 
 /// One thing that a fix did to the machine.
 #[derive(Clone, Debug, Deserialize, Serialize, derive_more::From)]
@@ -29,6 +30,11 @@ pub enum Change {
     FabricManager(FabricManagerEnabled),
     ProfileFiles(ProfileFiles),
     Packages(PackageChange),
+    I386(I386Added),
+    Setting(SettingChanged),
+    UnitsReloaded(UnitsReloaded),
+    Extension(ExtensionInstalled),
+    Plug(PlugConnected),
 }
 
 /// A folder was created.
@@ -168,4 +174,39 @@ pub struct ProfileFiles {
     pub before: BTreeMap<String, String>,
     /// `None` until it has ended.
     pub after: Option<BTreeMap<String, String>>,
+}
+
+/// dpkg was told to take packages for 32-bit x86.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct I386Added {}
+
+/// One key in a user's file was changed.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct SettingChanged {
+    pub setting: UserSetting,
+    pub before: SettingState,
+    /// `None` until the program that changes it has ended.
+    pub after: Option<String>,
+    /// They must not be running while it is changed.
+    pub programs: Vec<String>,
+}
+
+/// systemd read its units again, for the sake of this one.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct UnitsReloaded {
+    pub unit: String,
+}
+
+/// An extension was installed with Flatpak.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct ExtensionInstalled {
+    /// `None` for the system's installation.
+    pub user: Option<String>,
+    pub extension: String,
+}
+
+/// A snap's plug was connected.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct PlugConnected {
+    pub plug: String,
 }

@@ -7,12 +7,16 @@ use anyhow::{Result, ensure};
 use super::{system, system_profiler};
 use crate::db::Db;
 use crate::facts::{Facts, Observed, User};
+use crate::gather::Options;
 use crate::system::{process, user};
 
 const PATIENCE: Duration = Duration::from_secs(20);
 
-pub fn before_probing(_: &mut Facts, app: Option<&str>) -> Result<()> {
-    ensure!(app.is_none(), message!(gather_app_unavailable_on_macos));
+pub fn before_probing(_: &mut Facts, options: &Options, _: &Db) -> Result<()> {
+    ensure!(
+        options.app.is_none(),
+        message!(gather_app_unavailable_on_macos)
+    );
     Ok(())
 }
 

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::db::Db;
+use crate::db::{Application, Db};
 use crate::facts::{
-    Facts, GpuInfo, KeyState, Library, LostLibrary, Observed, Os, OsRelease, System,
+    Facts, GpuInfo, KeyState, Library, LostLibrary, Observed, Os, OsRelease, System, WrongSupplier,
 };
 
 pub fn system() -> System {
@@ -95,5 +95,17 @@ pub fn look_for(file: &str, _: &str) -> LostLibrary {
 }
 
 pub fn can_be_shared(_: &str) -> bool {
+    false
+}
+
+pub fn installed_applications(_: &Db) -> Vec<&Application> {
+    Vec::new()
+}
+
+pub fn wrong_supplier(_: &Facts, _: &str, _: &str) -> Option<WrongSupplier> {
+    None
+}
+
+pub fn is_for_all_users(_: &str) -> bool {
     false
 }

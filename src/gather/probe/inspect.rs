@@ -6,7 +6,8 @@ use std::ffi::{c_char, c_void};
 
 use cl3::device::*;
 use cl3::platform::{
-    CL_PLATFORM_EXTENSIONS, CL_PLATFORM_NAME, CL_PLATFORM_VENDOR, CL_PLATFORM_VERSION,
+    CL_PLATFORM_EXTENSIONS, CL_PLATFORM_NAME, CL_PLATFORM_PROFILE, CL_PLATFORM_VENDOR,
+    CL_PLATFORM_VERSION,
 };
 use cl3::types::cl_platform_id;
 use libloading::Library;
@@ -63,6 +64,7 @@ pub fn platform(id: cl_platform_id, data: Query) -> Platform {
         name: ask(CL_PLATFORM_NAME),
         vendor: ask(CL_PLATFORM_VENDOR),
         version: ask(CL_PLATFORM_VERSION),
+        is_embedded: ask(CL_PLATFORM_PROFILE) == "EMBEDDED_PROFILE",
         library: icd_of(id, data),
         ..Platform::default()
     }

@@ -17,6 +17,8 @@ pub struct Request {
     pub loader: Option<String>,
     /// Loaded first, as the application would have them.
     pub preload: Vec<String>,
+    /// Loaded before those, so that their symbols win over every later library's.
+    pub rivals: Vec<String>,
     pub work: Work,
     /// Releases what a smoke kernel that passed has needed.
     pub is_tidy: bool,

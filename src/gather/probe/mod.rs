@@ -15,4 +15,6 @@ pub use cache::pocl_folder;
 pub use message::{Request, Selection, Work};
 pub use patience::{Clock, Patience};
 pub use supervisor::{not_run, run};
+#[cfg(target_os = "linux")]
+pub use surroundings::temporary_folder;
 pub use surroundings::{Setup, differences};

@@ -172,7 +172,7 @@ fn remove_differences(command: &mut Command, without: &[Difference]) -> Option<T
 }
 
 /// The fault may be a full disk or a `noexec` mount, so a place that is free of both comes first.
-fn temporary_folder() -> io::Result<TempDir> {
+pub fn temporary_folder() -> io::Result<TempDir> {
     let usual = ["/tmp", "/var/tmp", "/dev/shm"].map(PathBuf::from);
     let mut places = usual.into_iter().filter(|place| os::suits_a_cache(place));
     let place = places.next().unwrap_or_else(env::temp_dir);

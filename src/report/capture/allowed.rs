@@ -10,13 +10,15 @@ const SWITCHES: &str =
     "HSA_OVERRIDE_GFX_VERSION OCL_ICD_DEFAULT_PLATFORM OCL_ICD_PLATFORM_SORT RUSTICL_FEATURES";
 
 /// Fields that hold only cldoctor's own words, numbers, or what has been cleaned already.
-pub const OWN_FIELDS: &str = "access arch at_exit call compatible container date drives ending experiment extensions image \
-    kernel_driver kind limit limits os partitioned pci_address pci_class pci_id repository_ids repository_urls route sandbox scheduler setting shown \
+pub const OWN_FIELDS: &str = "access arch at_exit call compatible container date drives ending engine experiment extensions image \
+    kernel_driver kind limit limits os partitioned pci_address pci_class pci_id profile repository_ids repository_urls route sandbox scheduler setting shown \
     signatures signing_key stage subsystem support switched switched_off_by symbol_version uri";
 /// Fields that hold nothing but a path, or a list of them.
-pub const PATH_FIELDS: &str = "bundled closed_at conda_prefix dangling dll file folder libraries library loader named only other-loader path real_path root_only signed_by";
+pub const PATH_FIELDS: &str = "beside brought bundled closed_at conda_prefix dangling dll executable file folder libraries \
+    library loader named only other-loader overrides_file path real_path root_only script settings_file signed_by \
+    system_copy";
 /// Fields that hold what a runtime, the kernel or a package manager printed.
-pub const MESSAGE_FIELDS: &str = "Err broken failed loader_error log new_code_error not-run opened output problem unreadable untestable";
+pub const MESSAGE_FIELDS: &str = "Err broken changes directive drop_in failed loader_error log new_code_error not-run opened output problem unreadable untestable";
 
 /// Below these, names come from the system and its packages.
 const SYSTEM_FOLDERS: &str = "bin dev etc lib lib32 lib64 nix proc sbin snap sys usr windows";

@@ -161,6 +161,16 @@ impl Anonymiser {
                 *path = self.scrubber.paths(folder) + &self.scrubber.without_names(program, &[]);
                 return;
             }
+            ("command", Value::Array(words)) => {
+                return words
+                    .iter_mut()
+                    .for_each(|word| self.clean_field("program", word, outer));
+            }
+            // The one kind of blocker that is a bare word.
+            ("blockers", Value::Array(blockers)) => {
+                let described = blockers.iter_mut().filter(|blocker| blocker.is_object());
+                return described.for_each(|blocker| self.walk(blocker, outer));
+            }
             // Each node's access is one of our words, or a message.
             ("nodes", Value::Object(nodes)) => {
                 return nodes

@@ -1,7 +1,7 @@
 //! The first lines of the report: which system was checked, and from whose point of view.
 
 use crate::diagnose::machine::Machine;
-use crate::facts::{Observed, Os, Switch};
+use crate::facts::{Observed, Os, Place, Switch};
 use crate::report::{Page, wire};
 
 pub fn render(page: &mut Page, machine: &Machine) {
@@ -17,6 +17,23 @@ pub fn render(page: &mut Page, machine: &Machine) {
         );
     }
     let user = facts.user.name.as_deref().unwrap_or_default();
+    if let Some(place) = &facts.place {
+        page.line(
+            0,
+            &match place {
+                Place::Service(service) => {
+                    message!(report_heading_in_service, unit = service.unit, user)
+                }
+                Place::Flatpak(flatpak) => message!(report_heading_in_flatpak, id = flatpak.id),
+                Place::Snap(snap) => message!(report_heading_in_snap, name = snap.name),
+                Place::Container(container) => {
+                    message!(report_heading_in_container, name = container.name)
+                }
+            },
+        );
+    } else if let Some(sandbox) = facts.system.sandbox {
+        page.line(0, &message!(report_heading_runs_in_sandbox, sandbox));
+    }
     match facts.user.switched {
         Some(Switch::Sudo) => page.line(0, &message!(report_heading_as_user_under_sudo, user)),
         Some(Switch::Requested) => page.line(0, &message!(report_heading_as_user, user)),

@@ -3,6 +3,7 @@
 mod gpus;
 mod heading;
 mod next_steps;
+mod program;
 
 use super::{Page, Tone};
 use crate::diagnose::machine::Machine;
@@ -23,6 +24,7 @@ pub fn render(page: &mut Page, machine: &Machine, verdict: &Verdict, detail: Det
     gpus::render(page, machine, verdict, detail.verbose);
     readiness(page, verdict);
     findings(page, verdict, detail.verbose);
+    program::render(page, machine, verdict);
     next_steps::render(page, machine, verdict, detail);
 }
 
@@ -68,6 +70,10 @@ pub fn finding(page: &mut Page, severity: Severity, finding: &Finding) {
         );
         for command in &remedy.commands {
             page.command(8, command);
+        }
+        if let Some(compose) = &remedy.compose {
+            page.line(8, &message!(report_finding_compose));
+            compose.lines().for_each(|line| page.verbatim(8, line));
         }
     }
     if severity == Severity::Error && code != Code::RequirementUnmet {

@@ -9,7 +9,7 @@ use crate::report::{Page, Tone};
 pub fn render(page: &mut Page, machine: &Machine, verdict: &Verdict, detail: Detail) {
     run_time_flags(page, machine, verdict);
     if verdict.ready {
-        if machine.facts.image.is_empty() {
+        if machine.facts.image.is_empty() && machine.profile().is_none() {
             tips_for_programmers(page, machine, verdict, detail.verbose);
         }
     } else if let Some(restart) = verdict.awaits() {
@@ -38,7 +38,7 @@ fn run_time_flags(page: &mut Page, machine: &Machine, verdict: &Verdict) {
 }
 
 fn tips_for_programmers(page: &mut Page, machine: &Machine, verdict: &Verdict, verbose: bool) {
-    if !verdict.findings.is_empty() {
+    if !verdict.findings.is_empty() || machine.facts.app.is_some() {
         page.blank();
     }
     page.line(0, &message!(report_next_build));
@@ -85,6 +85,10 @@ fn fix_command(machine: &Machine, wanted: &Requirements) -> String {
     }
     if let Some(app) = &facts.app {
         argv.extend(["--app".into(), app.program.clone()]);
+    }
+    if let Some(service) = facts.service() {
+        argv.insert(0, "sudo".into());
+        argv.extend(["--service".into(), service.unit.clone()]);
     }
     if facts.user.switched == Some(Switch::Requested)
         && let Some(user) = &facts.user.name

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::SCHEMA_VERSION;
 use super::devices::{JsonDevice, device_list};
+use super::program::{self, JsonApplication, JsonPlace};
 use crate::diagnose::Finding;
 use crate::diagnose::machine::{Availability, Gpu, Icd, Machine};
 use crate::diagnose::verdict::{Severity, Verdict};
@@ -25,6 +26,12 @@ pub struct JsonCheck {
     gpus: Vec<JsonGpu>,
     devices: Vec<JsonDevice>,
     findings: Vec<JsonFinding>,
+    /// Only with `--app`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    application: Option<JsonApplication>,
+    /// Only where the check ran inside a service, a sandbox or a container.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    place: Option<JsonPlace>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -118,6 +125,9 @@ struct JsonRemedy {
     automatic: bool,
     /// Where a graphics driver is downloaded by hand.
     page: Option<String>,
+    /// Only with `--container`: the same remedy as lines of a service in a Compose file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    compose: Option<String>,
 }
 
 pub fn check(machine: &Machine, verdict: &Verdict) -> JsonCheck {
@@ -145,6 +155,8 @@ pub fn check(machine: &Machine, verdict: &Verdict) -> JsonCheck {
             .collect(),
         devices: device_list(machine),
         findings: findings(machine, verdict),
+        application: program::application(machine, verdict),
+        place: machine.facts.place.as_ref().map(program::place),
     }
 }
 
@@ -258,5 +270,6 @@ fn remedy(machine: &Machine, severity: Severity, finding: &Finding) -> Option<Js
         commands,
         automatic,
         page: remedy.page.clone(),
+        compose: remedy.compose.clone(),
     })
 }

@@ -5,6 +5,7 @@
 mod check;
 mod devices;
 pub mod plan;
+mod program;
 
 pub use check::{JsonCheck, JsonFinding, check, findings, loader_name, status};
 pub use devices::{JsonDevices, devices, smoke};

@@ -60,6 +60,11 @@ pub fn has_a_journal() -> bool {
     !files::entries("/var/lib/dpkg/updates").is_empty()
 }
 
+pub fn takes_i386() -> bool {
+    let architectures = files::text("/var/lib/dpkg/arch").unwrap_or_default();
+    architectures.lines().any(|name| name == "i386")
+}
+
 /// dpkg's own names for these packages, if nothing but configuration is left of any of them.
 pub fn names_if_only_leftovers(names: &[String]) -> Option<Vec<String>> {
     let mut chosen = records().ok()?;

@@ -246,6 +246,7 @@ pub fn inventory(manager: PackageManager, codename: Option<&str>) -> Result<Inve
     if manager == PackageManager::Apt {
         inventory.archives = apt_sources::archives(codename);
         inventory.backports = apt_sources::backports(codename);
+        inventory.takes_i386 = dpkg::takes_i386();
         inventory.has_unreadable_sources = apt_sources::any_is_unreadable();
     }
     Ok(inventory)

@@ -12,6 +12,8 @@ use nix::unistd::{Group, Uid, User};
 
 use crate::system::process;
 
+pub type Account = User;
+
 pub fn is_root() -> bool {
     Uid::effective().is_root()
 }
@@ -27,6 +29,10 @@ pub fn named(name: &str) -> Result<User> {
         Err(_) => User::from_name(name)?,
     };
     user.with_context(|| message!(user_unknown, name = format!("{name:?}")))
+}
+
+pub fn home_of(account: &Account) -> String {
+    crate::system::files::show(&account.dir)
 }
 
 /// The ordinary user who started this process through sudo or doas.

@@ -40,6 +40,11 @@ pub fn named(name: &str) -> Result<Account> {
     ))
 }
 
+/// Nothing is ever done in another account's home.
+pub fn home_of(_: &Account) -> String {
+    String::new()
+}
+
 pub fn sudo_caller() -> Option<Account> {
     None
 }

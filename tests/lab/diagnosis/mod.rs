@@ -1,6 +1,7 @@
 //! Each cause of broken OpenCL: made on a machine, named by `check`, and where possible cured by `fix`.
 
 mod access;
+mod applications;
 mod boards;
 mod bug_reports;
 mod commands;

@@ -71,16 +71,188 @@ fn what_cannot_be_probed_is_never_ready() {
     m.compile(Elf::program("/opt/old", "void _start() {}").bits32());
     m.check_with("", "--app /opt/old")
         .blames(&["not-tested", "bitness-mismatch"]);
-    m.install("/snap/bin/blender", "");
-    m.check_with("", "--app /snap/bin/blender")
-        .blames(&["not-tested", "confined-process"]);
+    m.install(
+        "/opt/start",
+        "#!/bin/sh\nexport LD_LIBRARY_PATH=$(uname)\nexec true",
+    );
+    m.check_with("", "--app /opt/start")
+        .blames(&["not-tested"])
+        .says("how it sets LD_LIBRARY_PATH");
     m.sh("mkdir -p /var/lib/flatpak/app/org.darktable.Darktable");
-    m.check_with("", "--app org.darktable.Darktable")
-        .blames(&["not-tested", "confined-process"])
-        .says("flatpak update");
-    m.user("cldoctor check --app no-such-program")
+    m.user("cldoctor check --app darktable")
         .exits(2)
-        .says("no such");
+        .says("flatpak repair");
+}
+
+#[test]
+#[ignore = "needs the lab: run tests/run"]
+fn a_name_that_matches_nothing_gets_the_near_misses() {
+    let m = Machine::stub_cpu();
+    for (flags, complaint) in [
+        ("check --app darktabel", "Did you mean: darktable"),
+        ("check --app gromacs", "GROMACS was not found"),
+        ("recommend --app hashkat", "Did you mean: hashcat"),
+        ("check --service jellyfin", "needs systemd"),
+        ("check --container box", "neither Docker nor Podman"),
+        ("fix --container box", "does not change a container"),
+    ] {
+        m.user(&format!("cldoctor {flags}"))
+            .exits(2)
+            .says(complaint);
+    }
+}
+
+#[test]
+#[ignore = "needs the lab: run tests/run"]
+fn a_program_without_opencl_is_called_so_and_a_known_one_is_not_ready() {
+    let m = Machine::stub_cpu();
+    m.check_with("", "--app ls").warns(&["app-without-opencl"]);
+    m.sh("cp /usr/bin/ls /usr/bin/john");
+    m.check_with("", "--app john")
+        .blames(&["app-without-opencl"])
+        .says("jumbo");
+    let opens_it_late = "const char *loader = \"libOpenCL.so.1\"; int main() { return *loader; }";
+    m.compile(Elf::program("/usr/bin/john", opens_it_late));
+    m.check_with("", "--app john")
+        .ready()
+        .says("john --devices=1");
+}
+
+#[test]
+#[ignore = "needs the lab: run tests/run"]
+fn a_start_script_is_followed_and_never_run() {
+    let m = Machine::pocl();
+    m.compile(Elf::program("/opt/app/run", PROGRAM).needs("libOpenCL.so.1", None));
+    let script = |line: &str| {
+        let start = "#!/bin/sh\ntouch /tmp/ran\nHERE=$(dirname \"$(readlink -f \"$0\")\")";
+        m.install(
+            "/opt/app/start",
+            &format!("{start}\n{line}\nexec \"$HERE/run\" \"$@\"\n"),
+        );
+    };
+    script("unset POCL_DEVICES");
+    m.sh("ln -s /opt/app/start /usr/local/bin/editor");
+    m.check_with("POCL_DEVICES=none", "--app editor")
+        .ready()
+        .says("/opt/app/run");
+
+    script("export POCL_DEVICES=none");
+    m.check_with("", "--app editor")
+        .blames(&["env-var-interferes"])
+        .says("editor sets POCL_DEVICES")
+        .lacks("unset POCL_DEVICES");
+
+    m.compile(
+        Elf::library("/opt/app/lib/libstdc++.so.6", "int old;").symbol_version("GLIBCXX_3.4"),
+    );
+    script("export LD_LIBRARY_PATH=\"$HERE/lib\"");
+    m.check_with("", "--app editor")
+        .blames(&["shadowed-dependency"])
+        .says("remove or update /opt/app/lib/libstdc++.so.6");
+    assert!(!m.exists("/tmp/ran"));
+}
+
+#[test]
+#[ignore = "needs the lab: run tests/run"]
+fn of_a_programs_libraries_the_one_that_breaks_the_runtime_is_named() {
+    const RUSTICL: &str = "RUSTICL_ENABLE=llvmpipe";
+    let m = Machine::with(13, &[Layer::Rusticl]);
+    let split_path =
+        "void _ZNSt10filesystem7__cxx114path14_M_split_cmptsEv() { *(volatile int *)0 = 0; }";
+    m.compile(Elf::library("/opt/app/libcodec.so", split_path));
+    m.compile(Elf::library(
+        "/opt/app/libharmless.so",
+        "int getpagesize() { return 4096; }",
+    ));
+    let editor = |libraries: &[&str]| {
+        let source = include_str!("../../drivers/smoke.c");
+        let program = Elf::program("/opt/app/run", source).needs("libOpenCL.so.1", None);
+        let linked = libraries
+            .iter()
+            .fold(program, |program, name| program.needs(name, None));
+        m.compile(linked.flag("-Wl,-rpath,$ORIGIN"));
+        m.user(&format!("{RUSTICL} /opt/app/run"))
+    };
+    editor(&["libharmless.so"]).exits(0);
+    m.check_with(RUSTICL, "--app /opt/app/run").ready();
+
+    assert_ne!(editor(&["libharmless.so", "libcodec.so"]).status, 0);
+    m.check_with(RUSTICL, "--app /opt/app/run")
+        .blames(&["library-clash"])
+        .says("/opt/app/libcodec.so")
+        .lacks("libharmless");
+}
+
+#[test]
+#[ignore = "needs the lab: run tests/run"]
+fn the_library_that_lacks_a_symbol_is_named_and_not_the_one_that_asks_for_it() {
+    let m = Machine::loader_only();
+    m.compile(Elf::library(
+        &format!("{LIB}/libLLVM.so"),
+        "int target() { return 1; }",
+    ));
+    m.compile(Elf::library(
+        "/opt/app/libLLVM.so",
+        "int other() { return 1; }",
+    ));
+    let front_end = Elf::library(
+        &format!("{LIB}/libfront.so"),
+        "int target(); int front() { return target(); }",
+    );
+    m.compile(front_end.needs("libLLVM.so", None).flag("-Wl,-z,now"));
+    m.driver(
+        Stub::new("libgood.so")
+            .cpu("Good CPU")
+            .links("libfront.so", None),
+    );
+    let program = Elf::program("/opt/app/run", PROGRAM).needs("libOpenCL.so.1", None);
+    m.compile(program.flag("-Wl,--disable-new-dtags,-rpath,/opt/app"));
+    m.check_with("", "--app /opt/app/run")
+        .blames(&["shadowed-dependency"])
+        .says("remove or update /opt/app/libLLVM.so")
+        .says("lacks target");
+}
+
+#[test]
+#[ignore = "needs the lab: run tests/run"]
+fn slow_a_32_bit_program_gets_its_packages_and_undo_takes_them_away() {
+    const BUILD: &str = "gcc -m32 -w /tmp/smoke.c -o /opt/smoke \
+        -Wl,--no-as-needed /tmp/libOpenCL.so.1";
+    let m = Machine::with(
+        13,
+        &[
+            Layer::Pocl,
+            Layer::Packages(&["gcc-multilib", "opencl-c-headers"]),
+        ],
+    );
+    m.write("/tmp/smoke.c", include_str!("../../drivers/smoke.c"));
+    m.sh(
+        "grep -o 'cl[A-Z][A-Za-z]*' /tmp/smoke.c | sort -u | sed 's/.*/void &(){}/' |
+          gcc -m32 -xc - -shared -Wl,-soname,libOpenCL.so.1 -o /tmp/libOpenCL.so.1",
+    );
+    m.sh(BUILD);
+    m.user("/opt/smoke").exits(127);
+    let before = m.packages();
+
+    m.root("cldoctor fix --yes --app /opt/smoke")
+        .exits(1)
+        .says("--allow new-source");
+    m.root("cldoctor fix --yes --allow new-source --app /opt/smoke")
+        .says("pocl-opencl-icd:i386");
+    m.user("/opt/smoke").exits(0);
+    m.check_with("", "--app /opt/smoke").blames(&["not-tested"]);
+    m.root("cldoctor undo --yes").exits(0);
+    assert_eq!(m.packages(), before);
+    assert_eq!(m.sh("dpkg --print-foreign-architectures"), "");
+}
+
+#[test]
+#[ignore = "needs the lab: run tests/run"]
+fn another_user_gets_none_of_the_administrators_variables() {
+    let m = Machine::with(13, &[Layer::Rusticl]);
+    m.root("RUSTICL_ENABLE=llvmpipe cldoctor check").exits(0);
+    m.root("RUSTICL_ENABLE=llvmpipe cldoctor check --user tester --format json")
+        .blames(&["rusticl-not-enabled"]);
 }
 
 #[track_caller]

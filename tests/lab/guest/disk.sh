@@ -1,6 +1,6 @@
 #!/bin/bash
 # Turns the machine that it runs in into a guest's disks: /run/guest/root.img, and the EFI partition's files in
-# /run/guest/esp. Expects the agent in /usr/local/sbin/agent.
+# /run/guest/esp.
 set -euo pipefail
 kernel=$(ls /lib/modules)
 output=/run/guest
@@ -13,24 +13,6 @@ keep_only_needed_modules() {
     depmod "$kernel"
     printf '%s\n' virtio_pci virtio_blk ext4 efivarfs >>/etc/initramfs-tools/modules
     update-initramfs -u -k "$kernel"
-}
-
-start_the_agent_at_boot() {
-    cat >/etc/systemd/system/agent.service <<EOF
-[Unit]
-After=multi-user.target
-[Service]
-ExecStart=/usr/local/sbin/agent
-StandardInput=tty
-TTYPath=/dev/ttyS0
-[Install]
-WantedBy=multi-user.target
-EOF
-    systemctl enable agent.service
-    # The first would share the agent's line. The others cost time, or could hold apt's lock.
-    systemctl mask serial-getty@.service getty@.service getty-static.service ldconfig.service e2scrub_reap.service \
-        timers.target
-    systemd-machine-id-setup
 }
 
 make_the_efi_partition() {
@@ -58,6 +40,5 @@ make_the_root_disk() {
 }
 
 keep_only_needed_modules
-start_the_agent_at_boot
 make_the_efi_partition
 make_the_root_disk

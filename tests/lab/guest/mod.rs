@@ -3,4 +3,5 @@
 mod image;
 mod mock_gpu;
 mod qemu;
+mod sandboxes;
 mod secure_boot;

@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::{image, mock_gpu};
-use crate::support::{Layer, Machine, Need, Otherwise, Process, Run, Stub};
+use super::image::Disks;
+use super::mock_gpu;
+use crate::support::{Elf, Layer, Machine, Need, Otherwise, Process, Run, Stub};
 
 /// Where `qemu.sh` plugs in the GPU.
 pub const SLOT: &str = "0000:00:05.0";
@@ -20,10 +21,10 @@ const ENTER: &str = "\r";
 /// The machine that QEMU runs in, so that it ends with the test and stays off the host.
 ///
 /// It is Debian 12 for QEMU 7.2. Debian 13's QEMU crashes on an emulated `x-pci-proxy-dev`.
-pub fn host() -> Machine {
+pub fn host(disks: Disks) -> Machine {
     let host = Machine::with(12, &[Layer::Packages(&["qemu-system-x86", "ovmf"])]);
     host.install("/usr/local/bin/qemu.sh", include_str!("qemu.sh"));
-    image::copy_into(&host);
+    disks.copy_into(&host);
     // The guest's `nvidia-opencl-icd` registers this.
     host.driver(
         Stub::new("libnvidia-opencl.so.1")
@@ -33,10 +34,15 @@ pub fn host() -> Machine {
             .folder("/srv/stubs")
             .unregistered(),
     );
+    let smoke = Elf::program(
+        "/usr/local/bin/smoke",
+        include_str!("../../drivers/smoke.c"),
+    );
+    host.compile(smoke.needs("libOpenCL.so.1", None));
     host
 }
 
-/// Debian 13 under Secure Boot, with a GeForce GTX 1060.
+/// Debian 13 with a GeForce GTX 1060.
 pub struct Guest<'host> {
     qemu: Process<'host>,
     /// How much of the serial line's output has been dealt with.
@@ -48,7 +54,7 @@ impl<'host> Guest<'host> {
     pub fn boot(host: &'host Machine) -> Self {
         let gpu = mock_gpu::serve(0x10de, 0x1c03);
         let socket = gpu.as_raw_fd();
-        let line = format!("qemu.sh {socket} /usr/local/bin/cldoctor /srv/stubs");
+        let line = format!("qemu.sh {socket} /usr/local/bin/{{cldoctor,smoke}} /srv/stubs");
         let qemu = host.spawn(&line).patience(900);
         let mut guest = Self { qemu, seen: 0 };
         guest.read_until(READY);

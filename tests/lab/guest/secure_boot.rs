@@ -2,6 +2,7 @@
 
 use regex_lite::Regex;
 
+use super::image::Disks;
 use super::qemu::{self, Guest, SLOT};
 use crate::support::{Run, snapshot_script};
 
@@ -14,7 +15,7 @@ const CHECK: &str = "cldoctor check --format json --require gpu --timeout 300";
 #[test]
 #[ignore = "needs the lab: run tests/run slow_"]
 fn slow_a_booted_guest_misses_the_enrolment_then_enrols_and_undoes_each() {
-    let host = qemu::host();
+    let host = qemu::host(Disks::SecureBoot);
     let guest = &mut Guest::boot(&host);
     let lockdown = guest.root("cat /sys/kernel/security/lockdown");
     lockdown.exits(0).says("[integrity]");

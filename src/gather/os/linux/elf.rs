@@ -1,13 +1,14 @@
 //! The dynamic-linking facts of an ELF file.
 
+use std::collections::BTreeSet;
 use std::io::{Read, Seek};
 use std::path::Path;
 
 use object::elf::{
     DT_NEEDED, DT_RPATH, DT_RUNPATH, DT_SONAME, FileHeader32, FileHeader64, SHT_DYNAMIC,
-    SHT_GNU_VERDEF, SHT_GNU_VERNEED,
+    SHT_DYNSYM, SHT_GNU_VERDEF, SHT_GNU_VERNEED, STB_GLOBAL,
 };
-use object::read::elf::{FileHeader, SectionHeader, SectionTable};
+use object::read::elf::{FileHeader, SectionHeader, SectionTable, Sym};
 use object::{Endianness, ReadCache, ReadRef, StringTable};
 
 use crate::facts::Version;
@@ -80,6 +81,45 @@ fn read<'a, Elf: FileHeader>(data: impl ReadRef<'a>) -> Option<Dynamic> {
         runpath: split_folders(&strings_tagged(DT_RUNPATH)),
         opencl_version: newest.map(|version| version.to_string()),
     })
+}
+
+/// The functions and variables through which an ELF file is tied to others.
+#[derive(Default)]
+pub struct Symbols {
+    /// Without the weak ones, of which every C++ library has the same.
+    pub defined: BTreeSet<String>,
+    /// Those that it takes from the first library that has them, which may be itself.
+    pub used: BTreeSet<String>,
+}
+
+pub fn symbols(path: &Path) -> Symbols {
+    let symbols = files::open(path).ok().and_then(parse_symbols);
+    symbols.unwrap_or_default()
+}
+
+/// Only a 64-bit program is ever probed.
+pub fn parse_symbols(file: impl Read + Seek) -> Option<Symbols> {
+    let data = &ReadCache::new(file);
+    let header = FileHeader64::<Endianness>::parse(data).ok()?;
+    let endian = header.endian().ok()?;
+    let sections = header.sections(endian, data).ok()?;
+    let table = sections.symbols(endian, data, SHT_DYNSYM).ok()?;
+    // One read of all the names is far faster than one for each.
+    let names = sections.section(table.string_section()).ok()?;
+    let names: StringTable = StringTable::new(names.data(endian, data).ok()?);
+    let mut symbols = Symbols::default();
+    for symbol in table.iter() {
+        let name = String::from_utf8_lossy(symbol.name(endian, names).ok()?).into_owned();
+        // The linker's own marks, and the names of versions, have no size.
+        let is_defined = !symbol.is_undefined(endian) && symbol.st_size(endian) > 0;
+        if is_defined && symbol.st_bind() == STB_GLOBAL {
+            symbols.defined.insert(name.clone());
+        }
+        if is_defined || symbol.is_undefined(endian) {
+            symbols.used.insert(name);
+        }
+    }
+    Some(symbols)
 }
 
 fn is_oversized_table<Section: SectionHeader>(section: &Section, endian: Section::Endian) -> bool {

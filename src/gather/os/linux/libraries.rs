@@ -92,14 +92,17 @@ impl Search {
         Self::pick(self.candidates(name, &[], &[]), OWN_BITS)
     }
 
+    /// Whether the linker finds this very file under its bare name.
+    pub fn finds(&self, path: &Path) -> bool {
+        let by_name = self.find(&files::name(path));
+        by_name.is_some_and(|by_name| files::real_path(by_name) == files::real_path(path))
+    }
+
     pub fn describe(&self, path: &Path) -> Library {
-        let real_path = files::real_path(path);
         Library {
             path: files::show(path),
-            on_search_path: self
-                .find(&files::name(path))
-                .is_some_and(|by_name| files::real_path(by_name) == real_path),
-            real_path,
+            on_search_path: self.finds(path),
+            real_path: files::real_path(path),
             bits: elf::bits(path),
             trusted: files::is_root_only(path),
         }

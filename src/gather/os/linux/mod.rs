@@ -1,13 +1,12 @@
 //! The facts of a Linux machine.
 
-mod app;
+pub mod app;
 pub mod elf;
 pub mod gpus;
 pub mod icd;
 mod kernel;
 pub mod ld_cache;
 mod libraries;
-mod linking;
 mod lost_libraries;
 mod mig;
 mod nodes;
@@ -18,25 +17,39 @@ pub mod system;
 mod wsl;
 
 use anyhow::Result;
+pub use app::{installed_applications, wrong_supplier};
 pub use gpus::modalias;
 pub use kernel::{kernel_log, nvidia_module, run_installer, signing_key};
 use libraries::Search;
 pub use lost_libraries::{can_be_shared, look_for};
 pub use mig::partitioned_gpus;
+pub use nodes::nodes;
 pub use pocl_cache::suits_a_cache;
 pub use secure_boot::{has_queued_keys, key_state};
-pub use system::system;
+pub use system::{is_for_all_users, system};
 
 use crate::db::Db;
-use crate::facts::{Facts, Library, bytes};
+use crate::facts::{Facts, Kernel, Library, bytes};
+use crate::gather::Options;
 use crate::system::files;
 
 /// What must be known before the first probe starts.
-pub fn before_probing(facts: &mut Facts, app: Option<&str>) -> Result<()> {
+pub fn before_probing(facts: &mut Facts, options: &Options, db: &Db) -> Result<()> {
     facts.nodes = nodes::nodes();
-    facts.kernel.nvidia = kernel::nvidia_loaded();
-    facts.app = app.map(app::inspect).transpose()?;
+    facts.kernel = nvidia_kernel_state();
+    if let Some(typed) = &options.app {
+        let profile = options.profile.as_ref().and_then(|id| db.application(id));
+        facts.app = Some(app::inspect(typed, profile, db, &mut facts.env)?);
+    }
     Ok(())
+}
+
+/// What [`hardware`] builds on.
+pub fn nvidia_kernel_state() -> Kernel {
+    Kernel {
+        nvidia: kernel::nvidia_loaded(),
+        ..Kernel::default()
+    }
 }
 
 /// The system, its GPUs and their kernel drivers, with no regard to the user's environment.
@@ -52,7 +65,7 @@ pub fn while_probing(facts: &mut Facts, db: &Db) {
     facts.user = system::user();
     facts.login_env = super::login_env();
     if facts.app.is_none() {
-        facts.python = app::active_python();
+        facts.python = app::active_python(db);
     }
     let app_path = facts
         .app
@@ -68,6 +81,7 @@ pub fn while_probing(facts: &mut Facts, db: &Db) {
 
 /// What takes the first probe's answer.
 pub fn after_probing(facts: &mut Facts) {
+    facts.rivals = app::rivals(facts);
     if facts.user.root {
         facts.root_only = root_only::among_opencl_files(facts);
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::env;
 
+use crate::db::variables;
 use crate::facts::{Container, Os, OsRelease, Sandbox, Scheduler, System, User, text};
 use crate::system::files::{self, exists};
 use crate::system::user;
@@ -20,6 +21,7 @@ pub fn system() -> System {
         bits: Some(super::libraries::OWN_BITS),
         date: crate::gather::os::today(),
         container: container(),
+        rootless: container().is_some() && has_own_user_ids(),
         sandbox: sandbox(),
         scheduler: scheduler(),
         wsl: kernel.to_lowercase().contains("microsoft"),
@@ -101,7 +103,13 @@ fn container() -> Option<Container> {
     }
 }
 
-fn sandbox() -> Option<Sandbox> {
+/// Outside a user namespace, every id stands for itself.
+fn has_own_user_ids() -> bool {
+    let map = files::text("/proc/self/uid_map");
+    map.is_some_and(|map| !map.ends_with(&u32::MAX.to_string()))
+}
+
+pub fn sandbox() -> Option<Sandbox> {
     if exists("/.flatpak-info") {
         Some(Sandbox::Flatpak)
     } else if is_set("SNAP") && is_set("SNAP_NAME") {
@@ -111,18 +119,31 @@ fn sandbox() -> Option<Sandbox> {
     }
 }
 
+const JOB_VARIABLES: [(&str, Scheduler); 5] = [
+    ("SLURM_JOB_ID", Scheduler::Slurm),
+    ("PBS_JOBID", Scheduler::Pbs),
+    ("LSB_JOBID", Scheduler::Lsf),
+    ("SGE_TASK_ID", Scheduler::GridEngine),
+    ("_CONDOR_JOB_AD", Scheduler::HtCondor),
+];
+
 fn scheduler() -> Option<Scheduler> {
-    let job_variables = [
-        ("SLURM_JOB_ID", Scheduler::Slurm),
-        ("PBS_JOBID", Scheduler::Pbs),
-        ("LSB_JOBID", Scheduler::Lsf),
-        ("SGE_TASK_ID", Scheduler::GridEngine),
-        ("_CONDOR_JOB_AD", Scheduler::HtCondor),
-    ];
-    let (_, scheduler) = job_variables
+    let (_, scheduler) = JOB_VARIABLES
         .into_iter()
         .find(|(variable, _)| is_set(variable))?;
     Some(scheduler)
+}
+
+/// Whether a variable belongs to the whole job or container, and so to each of its users.
+pub fn is_for_all_users(name: &str) -> bool {
+    let marks_a_container = [
+        "KUBERNETES_SERVICE_HOST",
+        "APPTAINER_CONTAINER",
+        "SINGULARITY_CONTAINER",
+    ];
+    marks_a_container.contains(&name)
+        || JOB_VARIABLES.iter().any(|(own, _)| *own == name)
+        || (scheduler().is_some() && variables::is_gpu_mask(name))
 }
 
 fn has_desktop() -> bool {

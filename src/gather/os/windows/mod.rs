@@ -12,13 +12,14 @@ use itertools::Itertools;
 use super::{locate_program, system};
 use crate::db::Db;
 use crate::facts::{App, Facts, Loader, Observed, User, Windows};
+use crate::gather::Options;
 use crate::system::windows::libraries;
 use crate::system::{files, user};
 
 const LOADER: &str = "OpenCL.dll";
 
-pub fn before_probing(facts: &mut Facts, app: Option<&str>) -> Result<()> {
-    facts.app = app.map(inspect).transpose()?;
+pub fn before_probing(facts: &mut Facts, options: &Options, _: &Db) -> Result<()> {
+    facts.app = options.app.as_deref().map(inspect).transpose()?;
     Ok(())
 }
 

@@ -77,6 +77,11 @@ fn watch_lifeline(mut lifeline: File) -> anyhow::Result<()> {
 fn serve(order: ProbeOrder, lifeline: File, channel: &Channel) -> anyhow::Result<()> {
     let ProbeOrder { request, salt } = order;
     watch_lifeline(lifeline)?;
+    for library in &request.rivals {
+        let opened = os::open_for_all(library).map(std::mem::forget);
+        let error = opened.err().map(|error| reason(&error));
+        channel.send(Message::Opened(library.clone(), error));
+    }
     for library in &request.preload {
         // Never closed, so that it stays loaded.
         std::mem::forget(os::open(library));

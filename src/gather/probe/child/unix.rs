@@ -5,7 +5,7 @@ use std::io;
 use std::os::fd::AsFd;
 
 use libloading::Library;
-use libloading::os::unix::{RTLD_LOCAL, RTLD_NOW};
+use libloading::os::unix::{RTLD_GLOBAL, RTLD_LAZY, RTLD_LOCAL, RTLD_NOW};
 use nix::sys::signal::{self, SIGBUS, SIGKILL, SIGPIPE, SIGSEGV, SigHandler, killpg};
 use nix::{libc, unistd};
 
@@ -44,6 +44,14 @@ pub fn open(name: &str) -> Result<Library, libloading::Error> {
     let name = crate::facts::bytes::os_from_text(name);
     // SAFETY: a library's initialisers can do anything, which is why this process is disposable.
     unsafe { libloading::os::unix::Library::open(Some(name), RTLD_NOW | RTLD_LOCAL) }
+        .map(Into::into)
+}
+
+/// As a program's own library is loaded: its symbols are everybody's, and are bound only when called.
+pub fn open_for_all(name: &str) -> Result<Library, libloading::Error> {
+    let name = crate::facts::bytes::os_from_text(name);
+    // SAFETY: as above.
+    unsafe { libloading::os::unix::Library::open(Some(name), RTLD_LAZY | RTLD_GLOBAL) }
         .map(Into::into)
 }
 

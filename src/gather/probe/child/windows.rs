@@ -39,6 +39,9 @@ pub fn end_with_descendants() -> ! {
     std::process::exit(1)
 }
 
+/// A DLL's symbols are never another's.
+pub use open as open_for_all;
+
 pub fn open(name: &str) -> io::Result<Library> {
     let path = libraries::candidates(name, false).into_iter().next();
     let path = path.ok_or(io::Error::from_raw_os_error(

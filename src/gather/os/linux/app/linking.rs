@@ -1,12 +1,11 @@
 //! Following the libraries that a program needs, as the dynamic linker would.
 
 use std::collections::{BTreeSet, VecDeque};
-use std::env;
 use std::path::{Path, PathBuf};
 
-use super::elf;
-use super::libraries::Search;
 use crate::facts::{App, text};
+use crate::gather::os::linux::elf;
+use crate::gather::os::linux::libraries::{OWN_BITS, Search};
 use crate::system::files;
 
 const MAX_LIBRARIES: usize = 500;
@@ -68,10 +67,16 @@ fn with_origin(folders: &[String], origin: &str) -> Vec<PathBuf> {
         .collect()
 }
 
-/// Notes in `app` the loader and the bundled libraries that `program` gets, with its Python `module` if it has one.
-pub fn follow_libraries(program: &Path, module: Option<PathBuf>, bits: u8, app: &mut App) {
-    let library_path = env::var("LD_LIBRARY_PATH").unwrap_or_default();
-    let search = Search::new(Some(&library_path));
+/// Notes in `app` the loader and the libraries that `program` brings, with its Python `module` if it
+/// has one. Returns all that they link to.
+pub fn follow_libraries(
+    program: &Path,
+    module: Option<PathBuf>,
+    bits: u8,
+    library_path: &str,
+    app: &mut App,
+) -> Vec<PathBuf> {
+    let search = Search::new(Some(library_path));
     let system = Search::new(None);
     let program_folders = match elf::dynamic(program) {
         Some(dynamic) => OwnFolders::of(program, &dynamic),
@@ -84,6 +89,7 @@ pub fn follow_libraries(program: &Path, module: Option<PathBuf>, bits: u8, app: 
         queue.push_back((module, program_folders.rpath.clone()));
     }
     let mut followed_names = BTreeSet::new();
+    let mut linked = Vec::new();
     while let Some((path, inherited_rpath)) = queue.pop_front() {
         if followed_names.len() >= MAX_LIBRARIES {
             break;
@@ -99,6 +105,7 @@ pub fn follow_libraries(program: &Path, module: Option<PathBuf>, bits: u8, app: 
             }
             followed_names.insert(name.clone());
             let library = folders.find(name, bits, &search);
+            linked.push(library.clone().unwrap_or(name.into()));
             if files::name(name).starts_with("libOpenCL") {
                 if app.loader.is_none() {
                     app.loader = Some(library.map_or(name.clone(), files::show));
@@ -107,6 +114,9 @@ pub fn follow_libraries(program: &Path, module: Option<PathBuf>, bits: u8, app: 
             } else if let Some(library) = library {
                 if folders.hold(&library) && system.is_system_library(name) {
                     app.bundled.push(files::show(&library));
+                }
+                if !system.finds(&library) {
+                    app.brought.push(files::show(&library));
                 }
                 queue.push_back((library, folders.rpath.clone()));
             }
@@ -120,16 +130,22 @@ pub fn follow_libraries(program: &Path, module: Option<PathBuf>, bits: u8, app: 
     }
     app.bundled.reverse();
     add_rpath_to_environment(&program_folders.rpath, library_path, app);
+    linked
+}
+
+/// All that a library links to, as it would be found in a program with this `library_path`.
+pub fn needed_by(library: &Path, library_path: &str) -> Vec<PathBuf> {
+    follow_libraries(library, None, OWN_BITS, library_path, &mut App::default())
 }
 
 /// A program's RPATH, unlike its RUNPATH, also governs what its ICDs load.
-fn add_rpath_to_environment(rpath: &[PathBuf], library_path: String, app: &mut App) {
+fn add_rpath_to_environment(rpath: &[PathBuf], library_path: &str, app: &mut App) {
     if rpath.is_empty() {
         return;
     }
     let mut folders: Vec<_> = rpath.iter().map(files::show).collect();
     if !library_path.is_empty() {
-        folders.push(library_path);
+        folders.push(library_path.into());
     }
     app.env.insert("LD_LIBRARY_PATH".into(), folders.join(":"));
 }

@@ -1,5 +1,7 @@
 //! What to ask next, given the facts so far. Pure.
 
+mod program;
+
 use itertools::Itertools;
 
 use crate::db::Runtime;
@@ -27,6 +29,11 @@ pub enum Question {
     Whereabouts {
         file: String,
         near: String,
+    },
+    /// Which library should have had a symbol that the linker missed in `victim`.
+    Supplier {
+        victim: String,
+        symbol: String,
     },
     /// Which package a path, or a file name, belongs to.
     Owner(String),
@@ -108,7 +115,7 @@ impl<'m> Symptoms<'m> {
 /// A healthy machine raises none, but for an active Python environment, an image or a leftover ICD file.
 pub fn questions(machine: &Machine) -> Vec<Question> {
     match machine.baseline.ending {
-        ProbeExit::NotRun(_) => return Vec::new(),
+        ProbeExit::NotRun(_) => return program::while_untested(machine),
         ProbeExit::Busy(_) => return which_is_slow(machine),
         _ => {}
     }
@@ -131,6 +138,7 @@ pub fn questions(machine: &Machine) -> Vec<Question> {
         questions.push(Question::Partitioned);
     }
     questions.extend(lost_libraries(machine, &suspects));
+    questions.extend(program::questions(machine));
     if suspects.len() <= MAX_SUSPECTS {
         let files = files_in_doubt(machine, &symptoms, &suspects);
         questions.extend(files.into_iter().map(Question::Owner));
