@@ -10,6 +10,10 @@ pub fn findings(machine: &Machine) -> Vec<Finding> {
     if !machine.devices.iter().any(ClDevice::passed) || !machine.unlisted().is_empty() {
         return Vec::new();
     }
+    // A known application has its own way to pick a device.
+    if machine.profile().is_some() {
+        return Vec::new();
+    }
     [empty_platforms(machine), gpu_not_first(machine)]
         .into_iter()
         .flatten()

@@ -156,7 +156,7 @@ impl Anonymiser {
                 return;
             }
             // Which program it is about is the point of such a report.
-            ("program", Value::String(path)) => {
+            ("program" | "executable" | "script", Value::String(path)) => {
                 let (folder, program) = path.split_at(path.len() - text::file_name(path).len());
                 *path = self.scrubber.paths(folder) + &self.scrubber.without_names(program, &[]);
                 return;

@@ -127,7 +127,7 @@ fn a_start_script_is_followed_and_never_run() {
         let start = "#!/bin/sh\ntouch /tmp/ran\nHERE=$(dirname \"$(readlink -f \"$0\")\")";
         m.install(
             "/opt/app/start",
-            &format!("{start}\n{line}\nexec \"$HERE/run\" \"$@\"\n"),
+            format!("{start}\n{line}\nexec \"$HERE/run\" \"$@\"\n"),
         );
     };
     script("unset POCL_DEVICES");
@@ -171,7 +171,9 @@ fn of_a_programs_libraries_the_one_that_breaks_the_runtime_is_named() {
             .iter()
             .fold(program, |program, name| program.needs(name, None));
         m.compile(linked.flag("-Wl,-rpath,$ORIGIN"));
-        m.user(&format!("{RUSTICL} /opt/app/run"))
+        m.user(&format!(
+            "{RUSTICL} MESA_SHADER_CACHE_DISABLE=true /opt/app/run"
+        ))
     };
     editor(&["libharmless.so"]).exits(0);
     m.check_with(RUSTICL, "--app /opt/app/run").ready();

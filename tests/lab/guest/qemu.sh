@@ -1,7 +1,8 @@
 #!/bin/bash
 # Runs the guest in /guest under software emulation, with no network, and with its serial line on stdin and stdout.
 # Usage: qemu.sh GPU_SOCKET_DESCRIPTOR FILE...
-# It boots under Secure Boot if it has an EFI partition, and otherwise directly. The files appear in the guest under the same paths.
+# It boots under Secure Boot if it has an EFI partition, and otherwise directly.
+# The files appear in the guest under the same paths.
 set -euo pipefail
 cd /guest
 tar -cf programs.tar "${@:2}"

@@ -137,10 +137,7 @@ fn each_application_counts_devices_in_its_own_way() {
     let listing = m.check_with(&unsorted, "").json();
     let position = usize::from(listing["devices"][0]["name"] == "A CPU");
     for (name, line) in [
-        (
-            "hashcat",
-            format!("hashcat -d {} --backend-ignore-cuda", position + 1),
-        ),
+        ("john", format!("john --devices={}", position + 1)),
         ("katago", format!("openclDeviceToUse = {position}")),
         (
             "lightgbm",
@@ -153,6 +150,10 @@ fn each_application_counts_devices_in_its_own_way() {
             line
         );
     }
+    m.application("hashcat");
+    m.check_with("", "--app hashcat")
+        .blames(&["app-refuses-device"])
+        .says("atomic");
     m.application("gmx");
     m.check_with("", "--app gromacs")
         .blames(&["app-refuses-device"])

@@ -1,5 +1,7 @@
 //! cldoctor's verdict against that of Debian's real applications.
 
+use serde_json::Value;
+
 use super::*;
 
 const APPLICATIONS: [Layer; 3] = [
@@ -80,7 +82,8 @@ impl Run {
     fn device(&self) -> String {
         let report = self.json();
         let mut devices = report["devices"].as_array().unwrap().iter();
-        let device = devices.find(|it| it["index"] == report["application"]["device"]);
+        let index = |it: &Value| format!("{}:{}", it["platform_index"], it["device_index"]);
+        let device = devices.find(|it| report["application"]["device"] == index(it));
         device.unwrap()["name"].as_str().unwrap().into()
     }
 }

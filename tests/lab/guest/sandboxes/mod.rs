@@ -89,7 +89,7 @@ fn slow_services_get_their_programs_verdict_and_the_drop_in_cures_them() {
         ),
         (
             "dynamic-cpu",
-            [ON_POCL, "DynamicUser=yes"],
+            [ON_POCL, "DynamicUser=yes\nEnvironment=HOME=/"],
             "--vendor cpu",
             "no home",
             "POCL_CACHE_DIR",
