@@ -166,7 +166,7 @@ add_i386_stays = dpkg still takes packages for 32-bit x86, since some are instal
 
 ## An application's setting
 
-change_setting_step = Set { $key } to { $value } in { $file }, as { $user }
+change_setting_step = Set { $key } to { $value } in { $file }, which root does with only the rights of { $user }
 change_setting_undo = Put { $key } back as it was in { $file }
 change_setting_subject = { $key } in { $file }
 change_setting_unknown = { $key } is not a setting that cldoctor changes for { $application }

@@ -2,7 +2,7 @@
 
 app_built_without_opencl = this build of { $name } has no OpenCL
 app_no_sign_in = neither { $path } nor its libraries link to an OpenCL loader, or name one
-# $setting is like NAME=value.
+# $setting is like NAME=value, or a flag.
 app_vetoed = { $setting } switches OpenCL off in { $name }
 app_settings_unreadable = the settings of { $name } were not checked, since { $path } cannot be read: { $why }
 app_check_as_its_user = check as the user who runs it; if the file is damaged, mend it
@@ -54,6 +54,7 @@ report_app_settings = its settings in { $path }
 report_app_default_settings = its default settings, since it has saved none
 report_app_own_demands = what it asks of a device, its own settings, and libraries that it loads while it runs
 report_app_packed = the libraries inside the AppImage (to check those, unpack it with --appimage-extract and name squashfs-root/AppRun)
+report_app_arguments = the arguments that the script gives { $name }
 report_app_version = its version (the rules of the newest were applied)
 report_app_own_test = Its own test:
 # $usage is a clause such as "start its command with".

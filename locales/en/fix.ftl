@@ -78,4 +78,5 @@ without_root_label_administrator = For an administrator:{" "}
 without_root_administrator = the plan above. "cldoctor fix --dry-run --format sh" prints it as a script.
 without_root_label = Without root:{" "}
 without_root_private_folder = register the runtimes in a folder of your own. Tried with such a folder, the smoke kernel passed.
+without_root_own_setting = fix needs root only to keep its receipt. You can make this change yourself: the same command with "check" in the place of "fix" says how.
 without_root_conda = in a conda environment, this runs kernels on the CPU:

@@ -6,12 +6,28 @@ use super::args::ViewArgs;
 use super::{Session, terminal};
 use crate::diagnose::machine::{Icd, Machine};
 use crate::facts::{Experiment, shell};
+use crate::fix::actions::Action;
+use crate::fix::plan::Plan;
 use crate::gather::Task;
 use crate::report::{Page, Tone};
 
 const FOLDER: &str = "~/.local/share/OpenCL/vendors";
 
-pub fn advise(session: &Session, machine: &Machine, view: &ViewArgs) -> Result<()> {
+pub fn advise(session: &Session, machine: &Machine, plan: &Plan, view: &ViewArgs) -> Result<()> {
+    let is_users_own = |action: &Action| {
+        matches!(
+            action,
+            Action::ChangeSetting(_) | Action::OverrideFlatpak(_)
+        )
+    };
+    if !plan.has(|action| !is_users_own(action)) {
+        terminal::say(
+            &message!(without_root_label),
+            Tone::Strong,
+            &message!(without_root_own_setting),
+        );
+        return Ok(());
+    }
     let icds = icds_to_register(session, machine, view)?;
     terminal::say("", Tone::Plain, "");
     terminal::say_page(|page| {

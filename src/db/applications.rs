@@ -52,11 +52,14 @@ impl Application {
         }
     }
 
-    /// The variables that choose its device, or switch its OpenCL off.
+    /// The variables that choose its device or its loader, or switch its OpenCL off.
     pub fn variables(&self) -> impl Iterator<Item = &str> {
         let of_choice = self.choice.iter().flat_map(|choice| &choice.variables);
         let of_vetoes = self.vetoes().map(|(name, _)| name);
-        of_choice.map(String::as_str).chain(of_vetoes)
+        of_choice
+            .chain(&self.loader_variable)
+            .map(String::as_str)
+            .chain(of_vetoes)
     }
 
     /// Each variable's name, and the pattern of its value.

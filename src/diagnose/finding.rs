@@ -91,9 +91,10 @@ pub enum Repair {
         setting: UserSetting,
         value: String,
     },
-    /// Write cldoctor's drop-in for a service, with these lines.
+    /// Write a drop-in with these lines, after so many `earlier` ones.
     DropIn {
         unit: String,
+        earlier: u32,
         lines: Vec<String>,
     },
     /// Run `flatpak override` with these options.

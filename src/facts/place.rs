@@ -19,16 +19,17 @@ pub enum Place {
 #[serde(default)]
 pub struct Service {
     pub unit: String,
-    /// The lines that an earlier `fix` put into its drop-in.
-    pub drop_in: Vec<String>,
+    /// How many drop-ins earlier fixes have given it.
+    pub earlier_drop_ins: u32,
     /// It is running, and its files have changed since it started.
     pub runs_old_settings: bool,
 }
 
 impl Service {
-    /// It is read after the `override.conf` that `systemctl edit` writes.
-    pub fn drop_in_file(unit: &str) -> String {
-        format!("/etc/systemd/system/{unit}.d/zz-cldoctor.conf")
+    /// Each fix writes one of its own. They are read after the `override.conf` of `systemctl edit`.
+    pub fn drop_in_file(unit: &str, earlier_drop_ins: u32) -> String {
+        let number = earlier_drop_ins.saturating_add(1);
+        format!("/etc/systemd/system/{unit}.d/zz-cldoctor-{number}.conf")
     }
 }
 

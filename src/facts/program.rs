@@ -32,6 +32,10 @@ pub struct App {
     pub env: BTreeMap<String, String>,
     /// The variables that its start script sets. One that `env` lacks, it unsets.
     pub set_by_script: Vec<String>,
+    /// That script gives it arguments of its own.
+    pub gets_arguments: bool,
+    /// Among them is the one that switches its OpenCL off.
+    pub gets_off_flag: bool,
     /// The `OPENCL_x.y` symbol version that it was linked against.
     pub symbol_version: Option<String>,
     /// None of its files links to a loader, or names one.

@@ -106,7 +106,7 @@ pub fn with_near_misses(
 ) -> String {
     const MAX_NAMED: usize = 4;
     let typed = typed.to_lowercase();
-    let most_slips = (typed.len() / 4).clamp(1, 3);
+    let most_slips = (typed.len().saturating_add(1) / 4).min(3);
     let mut near = Vec::new();
     for name in known {
         let name = name.as_ref();

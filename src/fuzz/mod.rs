@@ -58,7 +58,7 @@ fn elf_file(bytes: &[u8]) {
 fn start_script(bytes: &[u8]) {
     let environment = [("PATH".into(), "/usr/bin:/bin".into())].into();
     if let Some(start) = script::follow_text(&text::decode(bytes), "/bin/start", &environment) {
-        assert!(start.program.is_file());
+        assert!(start.program.is_absolute());
     }
 }
 

@@ -127,3 +127,34 @@ fn as_program(app: Option<&App>, work: Work) -> Setup {
         ..Setup::default()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::diagnose::saved_machines::{self, DB};
+
+    fn setup_of(experiment: Experiment) -> Setup {
+        let facts =
+            saved_machines::facts("surroundings-nothing_computes_on_a_device_that_a_mask_hides-1");
+        let options = Options::new(Duration::ZERO, Task::Check);
+        of(&experiment, &Machine::new(&facts, &DB), &options)
+    }
+
+    #[test]
+    fn lifting_a_mask_only_lists_the_devices() {
+        let unmasked = setup_of(Experiment::Without(vec!["CUDA_VISIBLE_DEVICES".into()]));
+        assert_eq!(unmasked.env["CUDA_VISIBLE_DEVICES"], None);
+        assert!(matches!(unmasked.request.work, Work::List));
+        let other = setup_of(Experiment::Without(vec!["LD_PRELOAD".into()]));
+        assert!(matches!(other.request.work, Work::Smoke(Selection::All)));
+    }
+
+    #[test]
+    fn a_pristine_experiment_keeps_its_own_setup() {
+        let setup = setup_of(Experiment::Only(vec!["liba.so".into()]).pristine());
+        assert!(setup.without.contains(&Difference::Home));
+        assert_eq!(setup.only.unwrap(), ["liba.so"]);
+    }
+}

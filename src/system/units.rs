@@ -48,13 +48,6 @@ impl Directive {
         self.is_among(RESTRICTIONS)
     }
 
-    pub fn may_be_in_drop_in(&self) -> bool {
-        self.is_restriction()
-            || self.is_among(
-                "SupplementaryGroups Environment CacheDirectory BindPaths ExecPaths ReadWritePaths",
-            )
-    }
-
     pub fn gives_own_root(&self) -> bool {
         self.is_among(OWN_ROOT)
     }
@@ -108,6 +101,14 @@ pub fn in_force(directives: impl IntoIterator<Item = Directive>) -> Vec<Directiv
         }
     }
     kept
+}
+
+pub fn value_of<'a>(directives: &'a [Directive], key: &str) -> Option<&'a str> {
+    Some(&directives.iter().find(|it| it.key == key)?.value)
+}
+
+pub fn is_on(directives: &[Directive], key: &str) -> bool {
+    value_of(directives, key).is_some_and(|value| ["yes", "true", "on", "1"].contains(&value))
 }
 
 /// Fills in what systemd would for a system's service. `systemd-run` leaves these as they are.

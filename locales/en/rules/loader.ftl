@@ -13,6 +13,7 @@ loader_subject = loader
 loader_damaged = the OpenCL loader { $path } is damaged
 loader_reinstall = reinstall the loader
 loader_not_installed = the OpenCL loader, the library through which every program reaches OpenCL, is not installed
+loader_named_wrongly = { $name } names a loader that does not exist
 loader_development_name = the program asks for { $name }, a name that only the development package provides
 loader_install = install the loader ({ $packages })
 loader_install_by_hand = install the loader: { $hint }

@@ -97,7 +97,7 @@ fn ask_and_apply(
     };
     let stopped = elevated::stopped(&result, unchanged, &message!(fix_carry_on_or_undo));
     if matches!(result, HelperResult::Refused(_)) && !machine.on_windows() {
-        without_root::advise(session, machine, &args.scope.view)?;
+        without_root::advise(session, machine, plan, &args.scope.view)?;
     }
     Ok(stopped)
 }

@@ -16,12 +16,14 @@ pub struct Application {
     /// Its programs' names on `PATH`, or their whole paths. The first that is there is checked.
     #[serde(default)]
     pub programs: Vec<String>,
-    /// Glob patterns of the executable that uses OpenCL, where a program only starts that.
-    #[serde(default)]
-    pub workers: Vec<String>,
+    /// The executable that uses OpenCL, where a program only starts that: a whole path, or the name
+    /// of a file beside the program.
+    pub worker: Option<String>,
     /// Glob patterns of its extension module, inside a folder of Python's packages.
     #[serde(default)]
     pub python_modules: Vec<String>,
+    /// Set where a Python script that imports it is subject to its rules only if it has this word.
+    pub python_word: Option<String>,
     pub flatpak: Option<String>,
     /// Needed only where the snap's name is not `id`.
     pub snap: Option<String>,
@@ -36,6 +38,10 @@ pub struct Application {
     /// Variables that switch its OpenCL off, each as `NAME=value`. The value is a glob pattern.
     #[serde(default)]
     pub vetoes: Vec<String>,
+    /// The argument that does the same.
+    pub off_flag: Option<String>,
+    /// The variable that gives it another loader.
+    pub loader_variable: Option<String>,
     #[serde(default)]
     pub picks: DefaultPick,
     pub choice: Option<ChoiceVariables>,

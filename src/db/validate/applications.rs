@@ -25,7 +25,7 @@ pub fn check_application(db: &Db, profile: &Application) -> Result<()> {
             message!(db_application_veto_without_value, veto = quoted(veto))
         );
     }
-    for pattern in profile.workers.iter().chain(&profile.python_modules) {
+    for pattern in &profile.python_modules {
         check_pattern(pattern)?;
     }
     for refusal in &profile.refuses {

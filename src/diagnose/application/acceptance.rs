@@ -189,6 +189,7 @@ pub fn switched_off(
                 let number = number_of(machine, profile, device).to_string();
                 !list.split_whitespace().any(|listed| listed == number)
             }
+            Some(value) if is_neither_true_nor_false(switch, value) => switch.starts_on,
             Some(value) => turned_on(switch, value).eq_ignore_ascii_case(value),
             None => switch.starts_on || switch.lists_ignored,
         };
@@ -202,6 +203,11 @@ pub fn switched_off(
         }
     }
     switched_off
+}
+
+/// An application takes its default for such a value.
+fn is_neither_true_nor_false(switch: &AppSwitch, value: &str) -> bool {
+    switch.on == "true" && !["true", "false"].contains(&value.to_lowercase().as_str())
 }
 
 fn turned_on(switch: &AppSwitch, value: &str) -> String {

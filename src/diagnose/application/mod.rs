@@ -12,7 +12,7 @@ use picks::Pick;
 pub use scope::Scope;
 
 use super::machine::{ClDevice, ComputeTarget, Gpu, Machine};
-use super::verdict::Severity;
+use super::verdict::{Require, Requirements, Severity};
 use super::{Finding, Impact};
 use crate::db::{Application, Runtime};
 use crate::facts::{App, Code, DeviceIndex};
@@ -33,9 +33,8 @@ pub struct Usage {
     pub line: Option<String>,
 }
 
-/// `working` ran the smoke kernel and count, the most wanted first. With `insists_on_them`, an
-/// application that would take some other device is not ready.
-pub fn judge(machine: &Machine, working: &[&ClDevice], insists_on_them: bool) -> Judgement {
+/// `working` ran the smoke kernel and count, the most wanted first.
+pub fn judge(machine: &Machine, working: &[&ClDevice], wanted: &Requirements) -> Judgement {
     let (Some(profile), Some(app)) = (machine.profile(), &machine.facts.app) else {
         return Judgement::default();
     };
@@ -48,7 +47,11 @@ pub fn judge(machine: &Machine, working: &[&ClDevice], insists_on_them: bool) ->
     let mut usable = working.to_vec();
     usable.retain(|device| is_usable(machine, profile, device));
 
-    let severity = if usable.is_empty() {
+    let usable_count = usable.iter().map(|device| device.target()).unique().count();
+    let needs_more = usable_count < wanted.min_devices.map_or(1, usize::from)
+        || wanted.require == Require::AllGpus
+        || wanted.vendors.len() > 1;
+    let severity = if needs_more {
         Severity::Error
     } else {
         Severity::Warning
@@ -83,12 +86,14 @@ pub fn judge(machine: &Machine, working: &[&ClDevice], insists_on_them: bool) ->
         }
         _ => best,
     };
+    let names_a_gpu =
+        wanted.gpu.is_some() || !wanted.vendors.is_empty() || wanted.require == Require::Gpu;
     findings.extend(wrong_pick(
         machine,
         (profile, app),
         &pick,
         device,
-        insists_on_them,
+        names_a_gpu,
     ));
     let usage = Usage {
         device: device.index,

@@ -25,6 +25,11 @@ pub fn to_all_devices(profile: &Application, app: &App) -> Option<Finding> {
                 .advise(advice),
         );
     }
+    if let Some(setting) = profile.off_flag.as_ref().filter(|_| app.gets_off_flag) {
+        let finding = about(Code::AppSettingOff, message!(app_vetoed, setting, name));
+        let script = app.script.as_ref().unwrap_or(&app.program);
+        return Some(finding.advise(message!(environment_edit_script, script)));
+    }
     for (variable, pattern) in profile.vetoes() {
         if let Some(value) = app.variables.get(variable)
             && text::glob_match(pattern, value)

@@ -41,6 +41,9 @@ impl Scope {
             return Some(scope);
         };
         let name = &profile.name;
+        if app.gets_arguments {
+            not_checked.push(message!(report_app_arguments, name));
+        }
         checked.push(match profile.verified {
             ProfileBasis::Lab => message!(report_app_rules_lab, name),
             ProfileBasis::Source => message!(report_app_rules_source, name),

@@ -69,3 +69,57 @@ impl HiddenBy {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::diagnose::saved_machines::{self, DB};
+    use crate::facts::Facts;
+
+    const SLURM_JOB: &str = "untidy-a_slurm_job_with_one_of_eight_gpus_is_ready-1";
+    const CONTAINER: &str = "access-a_container_is_told_the_flags_that_it_lacks-3";
+
+    fn notes(facts: &Facts) -> Vec<Finding> {
+        let machine = Machine::new(facts, &DB);
+        machine
+            .gpus
+            .iter()
+            .filter_map(|gpu| finding(&machine, gpu))
+            .collect()
+    }
+
+    #[test]
+    fn gpus_outside_a_jobs_share_are_notes_that_show_the_mask() {
+        let facts = saved_machines::facts(SLURM_JOB);
+        let mask = format!("CUDA_VISIBLE_DEVICES={}", facts.env["CUDA_VISIBLE_DEVICES"]);
+        let notes = notes(&facts);
+        assert_eq!(notes.len(), 7);
+        for note in notes {
+            assert_eq!(note.code, Code::GpuNotAllotted);
+            assert!(matches!(note.impact, Impact::Note(Some(_))));
+            assert_eq!(note.evidence, [mask.as_str()]);
+        }
+    }
+
+    #[test]
+    fn a_mask_outside_a_job_excuses_no_gpu() {
+        let mut facts = saved_machines::facts(SLURM_JOB);
+        facts.system.scheduler = None;
+        assert!(notes(&facts).is_empty());
+    }
+
+    #[test]
+    fn a_gpu_without_nodes_is_excused_only_in_a_container() {
+        let mut facts = saved_machines::facts(CONTAINER);
+        assert_eq!(notes(&facts)[0].code, Code::GpuNotAllotted);
+        facts.system.container = None;
+        assert!(notes(&facts).is_empty());
+    }
+
+    #[test]
+    fn a_gpu_that_no_runtime_serves_has_no_remedy() {
+        let facts = saved_machines::facts("untidy-leftovers_and_idle_hardware_raise_no_error-1");
+        let note = saved_machines::finding(&facts, Code::NoVendorRuntime);
+        assert!(note.remedy.is_none());
+    }
+}

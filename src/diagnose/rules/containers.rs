@@ -92,3 +92,91 @@ pub fn checked(machine: &Machine, finding: Finding) -> Finding {
         .advise(message!(containers_bind_icd_files));
     finding.command("apptainer run --bind /etc/OpenCL ...")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::diagnose::saved_machines::{self, DB};
+
+    const CONTAINER: &str = "access-a_container_is_told_the_flags_that_it_lacks-3";
+
+    #[test]
+    fn each_kind_of_container_gets_the_nodes_group_in_its_own_way() {
+        let mut facts = saved_machines::facts(CONTAINER);
+        let node = Node {
+            gid: 992,
+            ..Node::default()
+        };
+        for (container, rootless, advice) in [
+            (Container::Podman, false, "podman run --group-add 992"),
+            (
+                Container::Podman,
+                true,
+                "podman run --group-add keep-groups",
+            ),
+            (Container::Kubernetes, false, "supplementalGroups: [992]"),
+            (Container::System, true, "pct set"),
+        ] {
+            facts.system.container = Some(container);
+            facts.system.rootless = rootless;
+            let finding = Finding::new(
+                Code::DeviceNodePermission,
+                super::super::Impact::None,
+                "",
+                "",
+            );
+            let remedy = grant(finding, &Machine::new(&facts, &DB), &[&node], &[])
+                .remedy
+                .unwrap();
+            assert!(
+                (remedy.summary + &remedy.commands.concat()).contains(advice),
+                "{container}"
+            );
+        }
+    }
+
+    #[test]
+    fn each_kind_of_container_gets_its_own_flags() {
+        let mut facts = saved_machines::facts(CONTAINER);
+        for (container, vendor, ending) in [
+            (Container::Docker, Vendor::Nvidia, "docker run --gpus all"),
+            (
+                Container::Podman,
+                Vendor::Nvidia,
+                "podman run --device nvidia.com/gpu=all",
+            ),
+            (
+                Container::Podman,
+                Vendor::Intel,
+                "podman run --device /dev/dri",
+            ),
+            (Container::Apptainer, Vendor::Amd, "apptainer run --rocm"),
+            (
+                Container::Apptainer,
+                Vendor::Intel,
+                "apptainer run --bind /dev/dri",
+            ),
+            (Container::System, Vendor::Amd, "--dev1 /dev/kfd,gid=G"),
+            (Container::Kubernetes, Vendor::Amd, " amd.com/gpu: 1"),
+            (
+                Container::Kubernetes,
+                Vendor::Other,
+                "docker run --device /dev/dri",
+            ),
+        ] {
+            facts.system.container = Some(container);
+            let flags = flags(&Machine::new(&facts, &DB), vendor);
+            assert!(flags.ends_with(ending), "{container}: {flags}");
+        }
+    }
+
+    #[test]
+    fn wsl_passes_every_gpu_in_through_dxg() {
+        let mut facts = saved_machines::facts(CONTAINER);
+        facts.system.wsl = true;
+        assert_eq!(
+            container_flags(&Machine::new(&facts, &DB), Vendor::Nvidia),
+            "docker run --device /dev/dxg --volume /usr/lib/wsl:/usr/lib/wsl"
+        );
+    }
+}

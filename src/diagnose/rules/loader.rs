@@ -86,6 +86,20 @@ fn does_not_load(machine: &Machine, loader: &Loader, error: &str) -> Finding {
 }
 
 fn not_installed(machine: &Machine, error: &str) -> Finding {
+    if let Some(name) = machine
+        .profile()
+        .and_then(|profile| profile.loader_variable.as_ref())
+        && machine
+            .facts
+            .app
+            .iter()
+            .any(|app| app.variables.contains_key(name))
+    {
+        let finding = loader_missing(message!(loader_named_wrongly, name), error);
+        return finding
+            .advise(message!(environment_unset))
+            .command(format!("unset {name}"));
+    }
     if let Some(app) = &machine.facts.app
         && let Some(name) = &app.loader
         && name.ends_with("libOpenCL.so")

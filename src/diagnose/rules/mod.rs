@@ -59,7 +59,7 @@ pub fn diagnose(machine: &Machine) -> Vec<Finding> {
         .map(|finding| policies::checked(machine, finding))
         .map(|finding| containers::checked(machine, finding));
     let findings = places::adapted(machine, findings.collect());
-    [program::findings(machine), findings].concat()
+    program::added_to(machine, findings)
 }
 
 fn on_linux(machine: &Machine) -> Vec<Finding> {

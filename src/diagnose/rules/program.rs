@@ -5,14 +5,18 @@ use crate::db::Runtime;
 use crate::diagnose::machine::{ComputeTarget, Machine};
 use crate::facts::{App, Code, Experiment, Library, PackageManager, ProbeResult, Rival, shell};
 
-pub fn findings(machine: &Machine) -> Vec<Finding> {
+pub fn added_to(machine: &Machine, mut findings: Vec<Finding>) -> Vec<Finding> {
     let Some(app) = &machine.facts.app else {
-        return Vec::new();
+        return findings;
     };
-    let mut findings = clashes(machine, app);
+    if let Some(finding) = lacks_32_bit_parts(machine, app) {
+        // Each ICD file would only say the same again.
+        findings.retain(|other| other.code != Code::BitnessMismatch);
+        findings.push(finding);
+    }
+    findings.extend(clashes(machine, app));
     findings.extend(without_opencl(machine, app));
     findings.extend(unchecked_service(app));
-    findings.extend(lacks_32_bit_parts(machine, app));
     findings
 }
 

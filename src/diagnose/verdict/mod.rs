@@ -136,12 +136,7 @@ fn judge_application(
             !is_from_its_maker,
         )
     });
-    let names_a_device = wanted.gpu.is_some() || !wanted.vendors.is_empty();
-    application::judge(
-        machine,
-        &working,
-        names_a_device || wanted.require == Require::Gpu,
-    )
+    application::judge(machine, &working, wanted)
 }
 
 fn with_severity(

@@ -196,8 +196,12 @@ impl Act for Install {
                 is_package_name(name),
                 message!(install_invalid_package_name, name = format!("{name:?}"))
             );
+            // The 32-bit twin of a package is as good as the package.
+            let native_name = name.strip_suffix(":i386").unwrap_or(name);
             ensure!(
-                installed.contains_key(name) || is_in_database(name, context),
+                installed.contains_key(name)
+                    || installed.contains_key(native_name)
+                    || is_in_database(native_name, context),
                 message!(install_package_in_no_recipe, name)
             );
             ensure!(

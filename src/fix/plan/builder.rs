@@ -265,7 +265,15 @@ impl PlanBuilder {
                     value,
                 });
             }
-            Repair::DropIn { unit, lines } => self.run_after_packages(WriteDropIn { unit, lines }),
+            Repair::DropIn {
+                unit,
+                earlier,
+                lines,
+            } => self.run_after_packages(WriteDropIn {
+                unit,
+                earlier,
+                lines,
+            }),
             Repair::OverrideFlatpak(flatpak, options) => {
                 for option in options {
                     self.run_after_packages(OverrideFlatpak::of(&flatpak, &user, option));

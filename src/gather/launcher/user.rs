@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 
 use super::{COMMAND, Launched, Launcher};
-use crate::facts::{Facts, Observed, Switch};
+use crate::facts::{Facts, Observed, Place, Switch};
 use crate::gather::os;
 use crate::system::process;
 use crate::system::user::{self, Account};
@@ -36,6 +36,10 @@ impl Launcher<'_> {
         };
         self.complete_as_root(&mut facts, name);
         facts.user.switched = Some(switch);
+        // Only root's own look at a service may lead to a drop-in.
+        facts
+            .place
+            .take_if(|place| matches!(place, Place::Service(_)));
         Ok(facts)
     }
 

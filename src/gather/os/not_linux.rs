@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::db::{Application, Db};
 use crate::facts::{
-    Facts, GpuInfo, KeyState, Library, LostLibrary, Observed, Os, OsRelease, System, WrongSupplier,
+    Facts, GpuInfo, KeyState, Library, LostLibrary, Node, Observed, Os, OsRelease, System,
+    WrongSupplier,
 };
 
 pub fn system() -> System {
@@ -59,6 +60,10 @@ pub fn signing_key(_: &Facts, _: &Db) -> Option<KeyState> {
 
 pub fn key_state(_: &str) -> Option<KeyState> {
     None
+}
+
+pub fn nodes() -> Vec<Node> {
+    Vec::new()
 }
 
 pub fn node_groups() -> Vec<String> {

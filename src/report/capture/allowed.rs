@@ -18,7 +18,7 @@ pub const PATH_FIELDS: &str = "beside brought bundled closed_at conda_prefix dan
     library loader named only other-loader overrides_file path real_path root_only settings_file signed_by \
     system_copy";
 /// Fields that hold what a runtime, the kernel or a package manager printed.
-pub const MESSAGE_FIELDS: &str = "Err broken changes directive drop_in failed loader_error log new_code_error not-run opened output problem unreadable untestable";
+pub const MESSAGE_FIELDS: &str = "Err broken changes directive failed loader_error log new_code_error not-run opened output problem unreadable untestable";
 
 /// Below these, names come from the system and its packages.
 const SYSTEM_FOLDERS: &str = "bin dev etc lib lib32 lib64 nix proc sbin snap sys usr windows";

@@ -30,6 +30,7 @@ struct Anonymiser {
 pub fn anonymised(mut facts: Facts, db: &Db, site_names: &[String]) -> Result<Value> {
     let mut words = site_names.to_vec();
     environments(&mut facts).for_each(|environment| words.extend(withhold_values(environment)));
+    withhold_vetoes(&mut facts, db);
     let mut anonymiser = Anonymiser {
         scrubber: Scrubber::new(&words),
         product_words: product_words(&facts, db),
@@ -73,6 +74,23 @@ fn withhold_values(environment: &mut BTreeMap<String, String>) -> Vec<String> {
         }
     }
     pieces
+}
+
+/// Of an application's own variables, one that selects a device stays. Of the others, a rule asks
+/// only whether it has one certain value.
+fn withhold_vetoes(facts: &mut Facts, db: &Db) {
+    let Some(app) = &mut facts.app else {
+        return;
+    };
+    let Some(profile) = app.profile.as_ref().and_then(|id| db.application(id)) else {
+        return;
+    };
+    for (name, value) in &mut app.variables {
+        let selects = profile.choice.iter().any(|it| it.variables.contains(name));
+        if !selects && !profile.vetoes().any(|(_, telling)| telling == value) {
+            *value = REDACTED.into();
+        }
+    }
 }
 
 fn product_words(facts: &Facts, db: &Db) -> Vec<String> {

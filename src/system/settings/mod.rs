@@ -91,17 +91,20 @@ fn change(setting: &UserSetting, old_text: &str, state: &SettingState) -> Result
         return Ok(fs::remove_file(native_path)?);
     }
     let content = bytes::from_text(&new_text);
-    match fs::metadata(&native_path) {
-        Ok(old) => files::replace(
-            &native_path,
-            &content[..],
-            Rights::of(&old),
-            SystemTime::now(),
-        )?,
-        Err(_) => {
-            fs::create_dir_all(files::native(text::folder_of(&path)))?;
-            fs::write(native_path, content)?;
+    let Ok(old) = fs::metadata(&native_path) else {
+        fs::create_dir_all(files::native(text::folder_of(&path)))?;
+        return Ok(fs::write(native_path, content)?);
+    };
+    match files::replace(
+        &native_path,
+        &content[..],
+        Rights::of(&old),
+        SystemTime::now(),
+    ) {
+        // Only a write in place keeps a group that the user is not in.
+        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
+            Ok(fs::write(native_path, content)?)
         }
+        result => Ok(result?),
     }
-    Ok(())
 }

@@ -80,7 +80,10 @@ pub fn run_as(command: &mut Command, user: &User) {
     for name in [
         "XDG_CACHE_HOME",
         "XDG_CONFIG_HOME",
+        "XDG_DATA_HOME",
+        "XDG_DATA_DIRS",
         "XDG_RUNTIME_DIR",
+        "DBUS_SESSION_BUS_ADDRESS",
         "SUDO_USER",
         "DOAS_USER",
     ] {

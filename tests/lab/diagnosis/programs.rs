@@ -240,7 +240,7 @@ fn slow_a_32_bit_program_gets_its_packages_and_undo_takes_them_away() {
         .exits(1)
         .says("--allow new-source");
     m.root("cldoctor fix --yes --allow new-source --app /opt/smoke")
-        .says("pocl-opencl-icd:i386");
+        .says("ocl-icd-libopencl1:i386");
     m.user("/opt/smoke").exits(0);
     m.check_with("", "--app /opt/smoke").blames(&["not-tested"]);
     m.root("cldoctor undo --yes").exits(0);
@@ -319,4 +319,26 @@ fn nvidias_loader_is_held_to_its_own_rules() {
     m.sh(&format!("rm {VENDORS}/good.icd"));
     m.check_with(&format!("{first} OCL_ICD_FILENAMES=libgood.so"), "")
         .ready();
+}
+
+#[test]
+#[ignore = "needs the lab: run tests/run"]
+fn a_program_that_cannot_even_start_is_not_ready() {
+    let m = Machine::stub_cpu();
+    m.compile(Elf::program("/opt/run", PROGRAM).needs("libgone.so", None));
+    m.check_with("", "--app /opt/run")
+        .blames(&["not-tested"])
+        .says("needs libgone.so");
+    for (script, cause) in [
+        ("#!/bin/sh\r\nexec true\r\n", "as on Windows"),
+        (
+            "#!/bin/sh\nexec /opt/gone\n",
+            "starts /opt/gone, which does not exist",
+        ),
+    ] {
+        m.install("/opt/start", script);
+        m.check_with("", "--app /opt/start")
+            .blames(&["not-tested"])
+            .says(cause);
+    }
 }

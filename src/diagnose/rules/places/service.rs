@@ -41,14 +41,13 @@ fn blocked(service: &Service, relieved: Relieved) -> Finding {
         unit,
         reasons = and_list(relief.blockers.iter().map(describe))
     );
-    // What an earlier fix wrote stays, since the trial had it too.
-    let lines = [service.drop_in.clone(), relief.changes.clone()].concat();
+    let lines = relief.changes.clone();
     let print = [
         vec!["printf".into(), r"%s\n".into(), "[Service]".into()],
         lines.clone(),
     ]
     .concat();
-    let file = shell::quote(&Service::drop_in_file(unit));
+    let file = shell::quote(&Service::drop_in_file(unit, service.earlier_drop_ins));
     Finding::new(code, impact, unit, message)
         .with_all_evidence(symptoms)
         .with_evidence(message!(
@@ -66,6 +65,7 @@ fn blocked(service: &Service, relieved: Relieved) -> Finding {
         ))
         .repair([Repair::DropIn {
             unit: unit.clone(),
+            earlier: service.earlier_drop_ins,
             lines,
         }])
 }

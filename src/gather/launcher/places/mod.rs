@@ -178,9 +178,7 @@ fn missing_variables(machine: &Machine) -> Vec<String> {
 
 /// A system program that keeps the caller's environment, as it would if they started it.
 fn users_command(program: &str, arguments: &[&str]) -> Result<Command> {
-    let path = which::which(program)
-        .ok()
-        .or_else(|| process::system_program(program));
+    let path = process::system_program(program).or_else(|| which::which(program).ok());
     let mut command = Command::new(path.with_context(|| message!(process_not_installed, program))?);
     command.args(arguments.iter().map(|word| bytes::os_from_text(word)));
     Ok(command)

@@ -95,7 +95,11 @@ fn a_settings_file_that_leads_to_roots_is_not_written() {
 fn a_device_that_darktable_has_disabled_is_noticed() {
     let m = Machine::darktable_on_rusticl();
     let device = "cldevice_v5_rusticlamdradeonrx580=0 250 0 16 16 128 0";
-    m.save_as_user(RC, &format!("clplatform_rusticl=TRUE\n{device} 1 0.000\n"));
+    m.save_as_user(
+        RC,
+        &format!("opencl=1\nclplatform_rusticl=TRUE\n{device} 1 0.000\n"),
+    );
+    m.sh(&format!("chgrp root {RC}"));
     m.check_with("", "--app darktable")
         .blames(&["app-setting-off"]);
     m.root("SUDO_USER=tester cldoctor fix --yes --app darktable")
@@ -176,4 +180,47 @@ fn an_app_image_is_found_by_its_name_and_its_libraries_are_not_claimed() {
         .says("inside the AppImage")
         .json();
     assert_eq!(report["application"]["version"], "5.0.1");
+}
+
+#[test]
+#[ignore = "needs the lab: run tests/run"]
+fn a_script_that_starts_an_application_gets_its_rules_and_its_own_settings() {
+    let m = Machine::darktable_on_rusticl();
+    m.save_as_user(RC, "clplatform_rusticl=true\n");
+    m.install("/opt/start", "#!/bin/sh\nexec darktable --disable-opencl");
+    m.check_with("", "--app /opt/start")
+        .blames(&["app-setting-off"]);
+    m.install("/opt/start", "#!/bin/sh\nexec darktable \"$@\"");
+    m.check_with("", "--app /opt/start")
+        .ready()
+        .says("darktable accepts");
+    m.install(
+        "/opt/start",
+        "#!/bin/sh\nHOME=/tmp darktable \"$@\" | tee /tmp/log",
+    );
+    m.check_with("", "--app /opt/start")
+        .blames(&["app-setting-off"])
+        .says("/tmp/.config/darktable");
+}
+
+#[test]
+#[ignore = "needs the lab: run tests/run"]
+fn a_gpu_that_the_application_passes_over_is_an_error_only_where_all_are_wanted() {
+    const OTHER_SLOT: &str = "0000:04:00.0";
+    let m = Machine::darktable_on_rusticl();
+    m.gpu(Gpu::pci(OTHER_SLOT, "10de:2206").nvidia(NVIDIA_VERSION));
+    m.nvidia_driver(NVIDIA_VERSION, |stub| {
+        stub.gpu("RTX 3080", 0x10de, Some(OTHER_SLOT))
+            .memory_mib(8192)
+    });
+    m.check_with("", "--app darktable")
+        .warns(&["app-setting-off"]);
+    for flags in [
+        "--require all-gpus",
+        "--vendor amd,nvidia",
+        "--min-devices 2",
+    ] {
+        m.check_with("", &format!("--app darktable {flags}"))
+            .blames(&["app-setting-off"]);
+    }
 }

@@ -144,6 +144,14 @@ fn opencv_takes_no_cpu_until_it_is_told() {
         assert_eq!(works, runtimes == PosingAsGpu);
         let check = m.ask_about("opencv").agrees(works);
         let line = check.line();
+        m.write("/opt/a.py", "import cv2");
+        m.install("/opt/start", "#!/bin/sh\ncd /opt; python3 a.py");
+        m.ask_about("/opt/start").agrees(works);
+        let lost = format!("{line} OPENCV_OPENCL_RUNTIME=/gone.so;");
+        m.run(&format!("{lost} {DEVICE}")).exits(1);
+        m.run(&format!("{lost} cldoctor check --app opencv"))
+            .exits(1)
+            .says("unset OPENCV_OPENCL_RUNTIME");
         m.run(&format!("{line}; {DEVICE}"))
             .exits(0)
             .says(&check.device());

@@ -136,6 +136,15 @@ fn slow_services_get_their_programs_verdict_and_the_drop_in_cures_them() {
     guest.root(commands[1].as_str().unwrap()).exits(0);
     guest.root("sleep 20; test -e /run/busy/ran").exits(0);
 
+    // The copy would take the running service's folder from it.
+    guest.add_service("busy", &["User=media\nRuntimeDirectory=busy", stays]);
+    let before = guest.root(state).stdout;
+    guest
+        .root(&check("--service busy"))
+        .exits(1)
+        .says("running as another user");
+    assert_eq!(guest.root(state).stdout, before);
+
     guest
         .root(&check("--service privat"))
         .exits(2)

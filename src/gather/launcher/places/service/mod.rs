@@ -1,21 +1,19 @@
 //! Looks around with a service's user, variables and sandbox, in a passing unit of cldoctor's own.
 //! The service itself is never started, stopped or entered.
 
+mod copy;
 mod relief;
 
 use std::collections::BTreeMap;
-use std::process::Command;
 
 use anyhow::{Result, bail, ensure};
-use tempfile::TempDir;
+use copy::{UnitCopy, why_not_copy};
 
-use super::{Launcher, copy_own_binary};
+use super::Launcher;
 use crate::diagnose::machine::Machine;
 use crate::facts::{Facts, Place, Service, text};
-use crate::gather::launcher::COMMAND;
-use crate::gather::probe;
 use crate::system::units::{self, Directive};
-use crate::system::{files, process, user};
+use crate::system::{files, user};
 
 /// systemd adds up the lines of these in a file, and takes only the last from `systemd-run`.
 const ADDED_UP: [&str; 3] = [
@@ -25,14 +23,6 @@ const ADDED_UP: [&str; 3] = [
 ];
 
 type Properties = BTreeMap<String, String>;
-
-/// What it takes to start cldoctor as if it were the service.
-struct Double {
-    directives: Vec<Directive>,
-    binary: String,
-    /// Holds `binary`, unless that is where every service can see it.
-    folder: Option<TempDir>,
-}
 
 impl Launcher<'_> {
     /// The unit that the application runs in, if this machine uses that.
@@ -52,30 +42,20 @@ impl Launcher<'_> {
         ensure!(user::is_root(), message!(launcher_service_needs_root, unit));
 
         let directives = self.directives_of(&unit, &properties)?;
-        let own_root = directives
-            .iter()
-            .find(|it| it.gives_own_root())
-            .map(Directive::line);
-        let double = Double::of(directives)?;
-        let mut facts = match own_root {
-            Some(directive) => {
-                let why = message!(launcher_service_has_own_root, directive);
-                self.untested(why, self.options.app.clone())
-            }
-            None => self.look_inside(&mut double.command(&[])?, self.options.clone())?,
+        let obstacle = why_not_copy(&directives, &properties);
+        let copy = UnitCopy::of(directives)?;
+        let mut facts = match obstacle {
+            Some(why) => self.untested(why, self.options.app.clone()),
+            None => self.look_inside(&mut copy.command_with(&[])?, self.options.clone())?,
         };
         let account = Some(property("User")).filter(|name| !name.is_empty());
         self.complete_as_root(&mut facts, account.unwrap_or("root".into()));
         if let Some(app) = &mut facts.app {
             app.unchecked_service = None;
         }
-        let drop_in = files::edited_text(Service::drop_in_file(&unit)).unwrap_or_default();
+        let is_taken = |number: &u32| files::exists(Service::drop_in_file(&unit, *number));
         facts.place = Some(Place::Service(Service {
-            drop_in: drop_in
-                .lines()
-                .filter(|it| it.contains('='))
-                .map(String::from)
-                .collect(),
+            earlier_drop_ins: (0..).find(|number| !is_taken(number)).unwrap_or_default(),
             runs_old_settings: runs_old_settings(
                 &unit,
                 &property("DropInPaths"),
@@ -87,8 +67,8 @@ impl Launcher<'_> {
         let machine = Machine::new(&facts, self.db);
         if self.is_worth_trials(&machine) {
             let trial =
-                |lines: &[String]| self.trial(&mut double.command(lines).ok()?, self.options);
-            facts.relief = relief::find(&machine, &unit, &double.directives, trial);
+                |lines: &[String]| self.trial(&mut copy.command_with(lines).ok()?, self.options);
+            facts.relief = relief::find(&machine, &unit, &copy.directives, trial);
         }
         Ok(facts)
     }
@@ -142,55 +122,6 @@ impl Launcher<'_> {
         let account = properties.get("User").map(|name| format!("User={name}"));
         directives.extend(account.and_then(|line| Directive::parse(&line)));
         Ok(units::in_force(directives))
-    }
-}
-
-impl Double {
-    fn of(mut directives: Vec<Directive>) -> Result<Self> {
-        directives.retain(Directive::is_copied);
-        let own_path = process::own_path()?;
-        if own_path.starts_with("/usr")
-            && files::closed_to_others_at(&files::show(&own_path)).is_none()
-        {
-            let binary = files::show(own_path);
-            return Ok(Self {
-                directives,
-                binary,
-                folder: None,
-            });
-        }
-        let folder = probe::temporary_folder()?;
-        let binary = copy_own_binary(folder.path())?;
-        Ok(Self {
-            directives,
-            binary,
-            folder: Some(folder),
-        })
-    }
-
-    /// With these lines as if they were in a drop-in.
-    fn command(&self, lines: &[String]) -> Result<Command> {
-        let added = lines.iter().filter_map(|line| Directive::parse(line));
-        let directives = units::in_force(self.directives.iter().cloned().chain(added));
-        let has = |keys| directives.iter().any(|directive| directive.is_among(keys));
-
-        let mut properties: Vec<_> = directives.iter().map(Directive::line).collect();
-        // The folder may be in use by the service, and would go when this unit ends.
-        properties.push("RuntimeDirectoryPreserve=yes".into());
-        if self.folder.is_some() && has("PrivateTmp DynamicUser TemporaryFileSystem") {
-            properties.push(format!(
-                "BindReadOnlyPaths={}",
-                text::folder_of(&self.binary)
-            ));
-        }
-        if has("NoExecPaths") {
-            properties.push(format!("ExecPaths={}", self.binary));
-        }
-        let mut argv = Vec::from(["systemd-run", "--wait", "--pipe", "--collect", "--quiet"]);
-        argv.push("--description=cldoctor's check of a service");
-        argv.extend(properties.iter().flat_map(|line| ["--property", line]));
-        argv.extend([&self.binary, COMMAND]);
-        process::system_command(&argv)
     }
 }
 

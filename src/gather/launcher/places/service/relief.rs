@@ -9,7 +9,7 @@ use crate::diagnose::machine::Machine;
 use crate::facts::{Blocker, Node, ProbeResult, Relief, bounds};
 use crate::gather::cure;
 use crate::system::files;
-use crate::system::units::Directive;
+use crate::system::units::{self, Directive};
 
 const HIDE_DEVICES: &str = "PrivateDevices DeviceAllow DevicePolicy ProtectClock";
 const CLOSE_FOLDERS: &str = "ProtectHome ProtectSystem ReadOnly* Inaccessible* TemporaryFileSystem";
@@ -41,7 +41,9 @@ pub fn find(
 ) -> Option<Relief> {
     let cache = Cache::for_service(unit, directives);
     let mut candidates = additions(machine);
-    candidates.extend(liftings(directives));
+    if !may_run_own_code_as_root(directives) {
+        candidates.extend(liftings(directives));
+    }
     // It comes last, so that a directive which closes the usual cache is named.
     candidates.push(Change::new(Blocker::NoCache, cache.lines.clone()));
 
@@ -79,6 +81,26 @@ pub fn find(
         changes: lines_of(&changes),
         answer,
     })
+}
+
+/// Its variables can lead a probe to libraries that the service itself wrote. Those must never get
+/// to be root outside its sandbox.
+fn may_run_own_code_as_root(directives: &[Directive]) -> bool {
+    let names_libraries = |directive: &Directive| {
+        let variables = match directive.key.as_str() {
+            "Environment" => directive.value.clone(),
+            "EnvironmentFile" => {
+                files::text(directive.value.trim_start_matches('-')).unwrap_or_default()
+            }
+            _ => return false,
+        };
+        ["LD_", "OCL_ICD_", "OPENCL_"]
+            .iter()
+            .any(|start| variables.contains(start))
+    };
+    let is_root =
+        units::value_of(directives, "User").is_none_or(|name| name == "root" || name == "0");
+    is_root && directives.iter().any(names_libraries)
 }
 
 fn lines_of(changes: &[Change]) -> Vec<String> {
@@ -169,14 +191,9 @@ struct Cache {
 
 impl Cache {
     fn for_service(unit: &str, directives: &[Directive]) -> Self {
-        let value_of = |key| {
-            directives
-                .iter()
-                .find(|it| it.key == key)
-                .map(|it| &it.value)
-        };
         // A second one would change the service's own $CACHE_DIRECTORY.
-        let own = value_of("CacheDirectory").and_then(|names| names.split([' ', ':']).next());
+        let own = units::value_of(directives, "CacheDirectory")
+            .and_then(|names| names.split([' ', ':']).next());
         let plain_name = unit
             .trim_end_matches(".service")
             .replace(|c: char| !c.is_ascii_alphanumeric(), "-");
@@ -192,7 +209,7 @@ impl Cache {
             leftovers.retain(|path| files::entry(path).is_err());
         }
         // systemd mounts a dynamic user's folders noexec, and PoCL runs what it has cached.
-        if value_of("DynamicUser").is_some() {
+        if units::is_on(directives, "DynamicUser") {
             lines.push(format!("ExecPaths=/var/cache/{name}"));
         }
         Self { lines, leftovers }

@@ -95,7 +95,8 @@ fn program(name: &str) -> Option<Installed> {
 
 fn python_package(profile: &Application) -> Option<Installed> {
     let path = python::on_path()?;
-    python::module(&path, &profile.python_modules)?;
+    let python_path = env::var("PYTHONPATH").unwrap_or_default();
+    python::module(&path, &python_path, &profile.python_modules)?;
     let command = files::name(&path);
     Some(Installed::File { path, command })
 }

@@ -7,16 +7,17 @@ mod python;
 pub mod script;
 mod settings;
 mod signs;
+mod start;
 
 use std::collections::BTreeMap;
 use std::env;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 pub use clashes::{rivals, wrong_supplier};
 use locate::Installed;
 pub use locate::installed_applications;
+use start::interpreter;
 
 use super::elf;
 use super::libraries::OWN_BITS;
@@ -24,11 +25,18 @@ use crate::db::{Application, Db, variables};
 use crate::facts::{App, Version, bytes};
 use crate::system::files;
 
-const SHELLS: [&str; 4] = ["sh", "bash", "dash", "zsh"];
-/// A start script may start another.
-const MAX_SCRIPTS: usize = 8;
-
 type Environment = BTreeMap<String, String>;
+
+/// What is known so far, on the way from a name to the file that uses OpenCL.
+struct Inspection<'a> {
+    db: &'a Db,
+    profile: Option<&'a Application>,
+    /// As the program gets it.
+    environment: Environment,
+    /// The Python script that it runs, if any.
+    python_script: Option<PathBuf>,
+    app: App,
+}
 
 /// What its start script does to the `recorded` variables is done to them here too.
 pub fn inspect(
@@ -38,135 +46,138 @@ pub fn inspect(
     recorded: &mut Environment,
 ) -> Result<App> {
     let found = locate::find(typed, db)?;
-    let profile = known_profile.or(found.profile);
-    let mut app = App {
-        program: typed.into(),
-        profile: profile.map(|profile| profile.id.clone()),
-        ..App::default()
+    let as_text = |(name, value)| (bytes::os_to_text(name), bytes::os_to_text(value));
+    let mut inspection = Inspection {
+        db,
+        profile: known_profile.or(found.profile),
+        environment: env::vars_os().map(as_text).collect(),
+        python_script: None,
+        app: App {
+            program: typed.into(),
+            ..App::default()
+        },
     };
-    let Installed::File { path, command } = found.installed else {
-        app.untestable = Some(message!(gather_app_sandboxed));
-        return Ok(app);
-    };
-    app.command = vec![command];
-
-    let mut environment: Environment = env::vars_os()
-        .map(|(name, value)| (bytes::os_to_text(name), bytes::os_to_text(value)))
-        .collect();
-    let file = profile.and_then(|it| worker(it, &path)).unwrap_or(path);
-    match follow_scripts(file, profile, &mut environment, &mut app) {
-        Ok(executable) => inspect_executable(&executable, profile, &environment, &mut app)?,
-        Err(why) => app.untestable = Some(why),
-    }
-    for name in &app.set_by_script {
-        recorded.remove(name);
-        if let Some(value) = environment.get(name) {
-            app.env.entry(name.clone()).or_insert(value.clone());
-            if variables::is_recorded(name) {
-                recorded.insert(name.clone(), value.clone());
-            }
+    let executable = match found.installed {
+        Installed::File { path, command } => {
+            inspection.app.command = vec![command];
+            inspection.follow_scripts(path)
         }
+        Installed::Flatpak(_) | Installed::Snap(_) => Err(message!(gather_app_sandboxed)),
+    };
+    match executable {
+        Ok(executable) => inspection.inspect_executable(&executable)?,
+        Err(why) => inspection.app.untestable = Some(why),
     }
-    if let Some(profile) = profile {
-        settings::read(profile, &environment, &mut app);
-    }
-    Ok(app)
+    Ok(inspection.finish(recorded))
 }
 
-/// Of several installed versions, the one beside `program`.
-fn worker(profile: &Application, program: &Path) -> Option<PathBuf> {
-    let real_program = PathBuf::from(files::real_path(program));
-    let workers = profile.workers.iter().flat_map(|it| files::matching(it));
-    workers.min_by_key(|worker| worker.parent() != real_program.parent())
-}
+impl Inspection<'_> {
+    fn variable(&self, name: &str) -> String {
+        self.environment.get(name).cloned().unwrap_or_default()
+    }
 
-/// The executable that `file` is, or that it starts. The error says why that cannot be told.
-fn follow_scripts(
-    mut file: PathBuf,
-    profile: Option<&Application>,
-    environment: &mut Environment,
-    app: &mut App,
-) -> Result<PathBuf, String> {
-    let matters = |name: &str| {
-        variables::is_recorded(name)
-            || ["HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME"].contains(&name)
-            || profile.is_some_and(|profile| profile.variables().any(|own| own == name))
-    };
-    for _ in 0..MAX_SCRIPTS {
-        let executable = interpreter(&file).unwrap_or(file.clone());
-        if !SHELLS.contains(&files::name(&executable).as_str()) {
-            return Ok(executable);
+    fn inspect_executable(&mut self, executable: &Path) -> Result<()> {
+        self.app.bits = elf::bits(executable);
+        let Some(bits) = self.app.bits else {
+            ensure_is_a_program(&self.app.program, executable)?;
+            self.app.untestable = Some(message!(gather_app_not_for_linux));
+            return Ok(());
+        };
+        let name = files::name(executable);
+        let module = if name.starts_with("python") {
+            self.python_module(executable)
+        } else {
+            None
+        };
+        let library_path = self.variable("LD_LIBRARY_PATH");
+        let app = &mut self.app;
+        let user_of_opencl = module.as_deref().unwrap_or(executable);
+        app.executable = Some(files::real_path(user_of_opencl));
+        app.is_packed = signs::is_app_image(executable);
+        if app.is_packed {
+            let after_name = name.split_once('-').map_or("", |(_, rest)| rest);
+            let version = Version::find(after_name).filter(|it| it.to_string().contains('.'));
+            app.version = version.map(|version| version.to_string());
         }
-        let path = files::show(&file);
-        app.script.get_or_insert(path.clone());
-        let start =
-            script::follow(&path, environment).ok_or(message!(gather_app_script_unclear, path))?;
-        for (name, change) in start.changes {
-            if matters(&name) && !app.set_by_script.contains(&name) {
-                app.set_by_script.push(name.clone());
+
+        let linked =
+            linking::follow_libraries(executable, module.clone(), bits, &library_path, app);
+        app.shows_no_opencl = !app.is_packed && !signs::uses_opencl(user_of_opencl, &linked);
+        let is_lost = |library: &&PathBuf| {
+            !library.exists() && !files::name(library).starts_with("libOpenCL")
+        };
+        if bits != OWN_BITS {
+            app.untestable = Some(message!(gather_app_other_width, bits, own_bits = OWN_BITS));
+        } else if let Some(library) = linked.iter().find(is_lost)
+            // Python's packages load some libraries by hand.
+            && module.is_none()
+        {
+            app.untestable = Some(message!(
+                gather_app_lacks_library,
+                library = library.display()
+            ));
+        }
+        Ok(())
+    }
+
+    fn python_module(&mut self, python: &Path) -> Option<PathBuf> {
+        self.app.conda_prefix = python::conda_prefix(python);
+        let source = self
+            .python_script
+            .as_ref()
+            .and_then(files::text)
+            .unwrap_or_default();
+        let mut profiles = self.db.application.iter();
+        let imported = profiles.find(|profile| python::imports(&source, &profile.python_modules));
+        let patterns = match self.profile.or(imported) {
+            Some(profile) => &profile.python_modules,
+            None => &vec![python::PYOPENCL.into()],
+        };
+        let module = python::module(python, &self.variable("PYTHONPATH"), patterns);
+        if let Some(profile) = imported {
+            if module.is_none() {
+                let why = message!(
+                    gather_app_lacks_package,
+                    name = profile.name,
+                    python = python.display()
+                );
+                self.app.untestable = Some(why);
             }
-            match change {
-                script::Value::Known(value) => environment.insert(name, value),
-                script::Value::Unknown if matters(&name) => {
-                    return Err(message!(gather_app_script_variable_unclear, path, name));
+            if profile
+                .python_word
+                .as_ref()
+                .is_none_or(|word| source.contains(word))
+            {
+                self.profile = self.profile.or(imported);
+            }
+        }
+        // pyopencl sets this on import, and the loader in its wheel looks for ICD files there too.
+        let package = module.as_ref()?.parent()?;
+        if package.ends_with("pyopencl") {
+            self.app
+                .env
+                .insert("PYOPENCL_HOME".into(), files::show(package));
+        }
+        module
+    }
+
+    fn finish(self, recorded: &mut Environment) -> App {
+        let mut app = self.app;
+        for name in &app.set_by_script {
+            recorded.remove(name);
+            if let Some(value) = self.environment.get(name) {
+                app.env.entry(name.clone()).or_insert(value.clone());
+                if variables::is_recorded(name) {
+                    recorded.insert(name.clone(), value.clone());
                 }
-                script::Value::Unknown | script::Value::Unset => environment.remove(&name),
-            };
+            }
         }
-        file = start.program;
+        if let Some(profile) = self.profile {
+            app.profile = Some(profile.id.clone());
+            settings::read(profile, &self.environment, &mut app);
+        }
+        app
     }
-    Err(message!(gather_app_script_unclear, path = file.display()))
-}
-
-fn inspect_executable(
-    executable: &Path,
-    profile: Option<&Application>,
-    environment: &Environment,
-    app: &mut App,
-) -> Result<()> {
-    app.bits = elf::bits(executable);
-    let Some(bits) = app.bits else {
-        ensure_is_a_program(&app.program, executable)?;
-        app.untestable = Some(message!(gather_app_not_for_linux));
-        return Ok(());
-    };
-    if bits != OWN_BITS {
-        app.untestable = Some(message!(gather_app_other_width, bits, own_bits = OWN_BITS));
-    }
-    let name = files::name(executable);
-    let module = if name.starts_with("python") {
-        python_module(executable, profile, app)
-    } else {
-        None
-    };
-    let user_of_opencl = module.as_deref().unwrap_or(executable);
-    app.executable = Some(files::real_path(user_of_opencl));
-    app.is_packed = signs::is_app_image(executable);
-    if app.is_packed {
-        let after_name = name.split_once('-').map_or("", |(_, rest)| rest);
-        let version = Version::find(after_name).filter(|it| it.to_string().contains('.'));
-        app.version = version.map(|version| version.to_string());
-    }
-
-    let library_path = environment.get("LD_LIBRARY_PATH");
-    let library_path = library_path.map_or("", String::as_str);
-    let linked = linking::follow_libraries(executable, module.clone(), bits, library_path, app);
-    app.shows_no_opencl = !app.is_packed && !signs::uses_opencl(user_of_opencl, &linked);
-    Ok(())
-}
-
-fn python_module(python: &Path, profile: Option<&Application>, app: &mut App) -> Option<PathBuf> {
-    app.conda_prefix = python::conda_prefix(python);
-    let module = match profile {
-        Some(profile) => python::module(python, &profile.python_modules)?,
-        None => python::module(python, &[python::PYOPENCL.into()])?,
-    };
-    // pyopencl sets this on import, and the loader in its wheel looks for ICD files there too.
-    let package = module.parent()?;
-    if package.ends_with("pyopencl") {
-        app.env.insert("PYOPENCL_HOME".into(), files::show(package));
-    }
-    Some(module)
 }
 
 /// What is not an ELF file may still be a script or a Windows program.
@@ -217,41 +228,4 @@ pub fn active_python(db: &Db) -> Option<App> {
         conda_prefix: Some(prefix),
         ..App::default()
     })
-}
-
-/// The program that a script's `#!` line starts.
-fn interpreter(script: &Path) -> Option<PathBuf> {
-    let mut start = Vec::new();
-    files::open(script)
-        .ok()?
-        .take(256)
-        .read_to_end(&mut start)
-        .ok()?;
-    let text = String::from_utf8_lossy(start.strip_prefix(b"#!")?);
-    let mut words = text.lines().next()?.split_whitespace();
-    let program = words.next()?;
-    if !program.ends_with("/env") {
-        return Some(program.into());
-    }
-    // env's own options and variables come before the program.
-    let name = words.find(|word| !word.starts_with('-') && !word.contains('='))?;
-    which::which(name).ok()
-}
-
-#[cfg(test)]
-mod tests {
-    use std::fs;
-
-    use super::*;
-
-    #[test]
-    fn a_script_names_its_interpreter() {
-        let script = tempfile::NamedTempFile::new().unwrap();
-        fs::write(&script, "#! /opt/bin/python3 -u\r\nprint()").unwrap();
-        assert_eq!(interpreter(script.path()), Some("/opt/bin/python3".into()));
-        fs::write(&script, "#!/usr/bin/env -S A=1 /bin/sh\n").unwrap();
-        assert_eq!(interpreter(script.path()), Some("/bin/sh".into()));
-        fs::write(&script, "print()").unwrap();
-        assert_eq!(interpreter(script.path()), None);
-    }
 }

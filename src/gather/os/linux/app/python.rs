@@ -13,12 +13,11 @@ pub fn on_path() -> Option<PathBuf> {
 }
 
 /// The first file in its folders of packages that fits one of these glob patterns.
-pub fn module(python: &Path, patterns: &[String]) -> Option<PathBuf> {
+pub fn module(python: &Path, python_path: &str, patterns: &[String]) -> Option<PathBuf> {
     let real_python = PathBuf::from(files::real_path(python));
     let prefixes = package_prefixes(python, prefix_of(&real_python)?);
     let installed = installed_package_patterns(&prefixes, &files::name(&real_python));
-    let python_path = env::var_os("PYTHONPATH").unwrap_or_default();
-    let folders = env::split_paths(&python_path)
+    let folders = env::split_paths(python_path)
         .filter(|folder| folder.is_dir())
         .map(|folder| as_pattern(&folder));
     for folder in folders.chain(installed) {
@@ -29,6 +28,19 @@ pub fn module(python: &Path, patterns: &[String]) -> Option<PathBuf> {
         }
     }
     None
+}
+
+/// Whether a script imports the package that has one of these extension modules.
+pub fn imports(source: &str, patterns: &[String]) -> bool {
+    let Some(package) = patterns
+        .first()
+        .and_then(|pattern| pattern.split('/').next())
+    else {
+        return false;
+    };
+    let lines = source.lines().map(str::trim);
+    let mut imports = lines.filter(|line| line.starts_with("import ") || line.starts_with("from "));
+    imports.any(|line| line.split([' ', ',', '.', ';']).any(|word| word == package))
 }
 
 pub fn conda_prefix(python: &Path) -> Option<String> {

@@ -16,6 +16,13 @@ pub fn read(profile: &Application, environment: &Environment, app: &mut App) {
             app.variables.insert(name.into(), value.clone());
         }
     }
+    let own_loader = profile
+        .loader_variable
+        .as_ref()
+        .and_then(|name| app.variables.get(name));
+    if let Some(loader) = own_loader.filter(|value| value.contains(".so")) {
+        app.loader = Some(loader.clone());
+    }
     let Some(settings) = &profile.settings else {
         return;
     };
@@ -27,10 +34,9 @@ pub fn read(profile: &Application, environment: &Environment, app: &mut App) {
 
 /// The first that is there, or else the one that the application would make.
 fn file_of(settings: &Settings, environment: &Environment) -> Option<String> {
-    let config = match environment.get("XDG_CONFIG_HOME") {
-        Some(folder) if !folder.is_empty() => folder.clone(),
-        _ => files::show(std::env::home_dir()?.join(".config")),
-    };
+    let variable = |name: &str| environment.get(name).filter(|it| !it.is_empty()).cloned();
+    let home = variable("HOME").or(std::env::home_dir().map(files::show));
+    let config = variable("XDG_CONFIG_HOME").or(home.map(|home| format!("{home}/.config")))?;
     let mut paths = Vec::new();
     for template in &settings.files {
         if template.contains('*') {

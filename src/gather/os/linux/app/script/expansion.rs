@@ -58,8 +58,11 @@ impl Scope {
                 }
             }
             result += &self.expand_piece(&piece)?;
+            if result.len() > MAX_LENGTH {
+                return None;
+            }
         }
-        (result.len() <= MAX_LENGTH).then_some(result)
+        Some(result)
     }
 
     fn expand_piece(&self, piece: &str) -> Option<String> {

@@ -3,13 +3,18 @@
 //! It understands what such scripts usually do. Whatever else may happen counts as unknown, and so
 //! does all that depends on it.
 
+mod call;
 mod expansion;
 mod words;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
+use call::{Call, Rank};
 use expansion::{Scope, is_name, is_redirection};
+use itertools::Itertools;
+use regex_lite::Regex;
 
 use super::Environment;
 use crate::facts::text;
@@ -17,12 +22,19 @@ use crate::system::files::{self, MIB};
 
 /// How many files a script may read in with `.` or `source`.
 const MAX_SOURCED: usize = 16;
-/// Commands that are never what a script is there to start.
-const CHORES: &str = "cat chmod cp echo ln logger ls mkdir mv printf rm sleep touch";
+/// Commands that change the environment in ways of their own.
+const OPAQUE: &str = "conda eval mamba micromamba ml module pushd read spack ulimit";
+/// As in `${NAME:=value}`.
+static ASSIGNS_A_DEFAULT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\$\{\w+:?=").expect("the tests have compiled it"));
 
 /// The program that a script starts, and how its environment differs from the script's.
 pub struct Start {
     pub program: PathBuf,
+    /// Those that can be told.
+    pub arguments: Vec<String>,
+    /// Its working folder.
+    pub folder: Option<String>,
     pub changes: BTreeMap<String, Value>,
 }
 
@@ -79,8 +91,10 @@ struct Shell<'a> {
     succeeded: Truth,
     sourced: usize,
     has_ended: bool,
-    /// The best guess so far, and whether it is handed the script's arguments.
-    start: Option<(Option<Start>, bool)>,
+    /// After `set -a`.
+    exports_all: bool,
+    /// The programs that it runs for certain. One is `None` if it cannot be told.
+    started: Vec<(Rank, Option<Start>)>,
 }
 
 /// `None` if the program cannot be told.
@@ -106,10 +120,13 @@ pub fn follow_text(script: &str, path: &str, environment: &Environment) -> Optio
         succeeded: Truth::Yes,
         sourced: 0,
         has_ended: false,
-        start: None,
+        exports_all: false,
+        started: Vec::new(),
     };
     shell.read(script)?;
-    shell.start?.0
+    let mut likeliest = shell.started.into_iter().max_set_by_key(|(rank, _)| *rank);
+    let (_, start) = likeliest.pop().filter(|_| likeliest.is_empty())?;
+    start
 }
 
 impl Shell<'_> {
@@ -174,11 +191,18 @@ impl Shell<'_> {
 
     /// Returns whether the command succeeds.
     fn run(&mut self, words: &[String], runs: Truth) -> Option<Truth> {
+        if words.iter().any(|word| ASSIGNS_A_DEFAULT.is_match(word)) {
+            return None;
+        }
         let arguments = &words[1..];
         match words[0].as_str() {
             "[" | "[[" | "test" => return Some(self.test(arguments)),
             "." | "source" => self.source(arguments.first()?, runs)?,
-            "eval" => return None,
+            "set" => self.set_options(arguments, runs)?,
+            "ulimit" if arguments.iter().any(|word| word == "-c" || word == "-n") => {}
+            word if word.starts_with('(') || OPAQUE.split(' ').any(|name| name == word) => {
+                return None;
+            }
             "exit" => self.has_ended = runs == Truth::Yes,
             "cd" => {
                 let folder = arguments.iter().find(|word| !word.starts_with('-'));
@@ -192,6 +216,9 @@ impl Shell<'_> {
             "export" | "declare" | "readonly" | "local" => {
                 let exports = words[0] == "export" || arguments.iter().any(|word| word == "-x");
                 for word in arguments {
+                    if assignment(word).is_none() && word.contains(['$', '`']) {
+                        return None;
+                    }
                     self.assign(word, runs);
                     let name = word.split('=').next().filter(|_| exports);
                     self.exported.extend(name.map(String::from));
@@ -201,11 +228,20 @@ impl Shell<'_> {
                 words.iter().for_each(|word| self.assign(word, runs));
             }
             _ => {
-                self.run_program(words, runs);
+                self.run_program(words, runs)?;
                 return Some(Truth::Maybe);
             }
         }
         Some(Truth::Yes)
+    }
+
+    fn set_options(&mut self, options: &[String], runs: Truth) -> Option<()> {
+        let is_about_exports = |word: &&String| word.starts_with(['-', '+']) && word.contains('a');
+        if let Some(option) = options.iter().find(is_about_exports) {
+            self.exports_all = option.starts_with('-');
+            return (runs == Truth::Yes).then_some(());
+        }
+        options.iter().all(|word| word != "allexport").then_some(())
     }
 
     fn assign(&mut self, word: &str, runs: Truth) {
@@ -221,6 +257,9 @@ impl Shell<'_> {
             Value::Unknown
         };
         self.scope.variables.insert(name.into(), value);
+        if self.exports_all {
+            self.exported.insert(name.into());
+        }
     }
 
     fn source(&mut self, word: &str, runs: Truth) -> Option<()> {
@@ -266,53 +305,39 @@ impl Shell<'_> {
         }
     }
 
-    /// The script's program is the one that takes its place or its arguments, or else the last.
-    fn run_program(&mut self, words: &[String], runs: Truth) {
-        let is_prefix = |word: &&String| {
-            ["exec", "env", "nohup", "nice"].contains(&text::file_name(word))
-                || assignment(word).is_some()
-                || is_redirection(word)
+    /// `None` if it may start the script's program in a way that cannot be followed.
+    fn run_program(&mut self, words: &[String], runs: Truth) -> Option<()> {
+        let Some(call) = Call::of(words) else {
+            return Some(());
         };
-        let (prefixes, command) = words.split_at(words.iter().take_while(is_prefix).count());
-        let Some(name) = command.first().filter(|_| runs == Truth::Yes) else {
-            return;
-        };
-        let takes_its_place = prefixes.iter().any(|word| word == "exec");
-        let gets_arguments = command
-            .iter()
-            .any(|word| word.contains("$@") || word.contains("$*"));
-        let is_chore = CHORES
-            .split(' ')
-            .any(|chore| chore == text::file_name(name));
-        let is_outranked = matches!(self.start, Some((_, true))) && !gets_arguments;
-        let start = self.start_of(name, prefixes);
-        let is_candidate = start.is_some() && !is_chore && !is_outranked;
-        // Standing alone, `exec` only redirects.
-        let only_redirects = prefixes
-            .last()
-            .is_some_and(|word| word.ends_with(['<', '>']));
-        if (takes_its_place && !only_redirects) || (gets_arguments && !is_chore) || is_candidate {
-            self.start = Some((start, gets_arguments));
-            self.has_ended = takes_its_place;
+        if runs == Truth::Maybe {
+            return (call.rank == Rank::Plain).then_some(());
         }
+        self.has_ended = call.rank == Rank::TakesItsPlace;
+        self.started.push((call.rank, self.start_of(&call)));
+        Some(())
     }
 
-    fn start_of(&self, word: &str, prefixes: &[String]) -> Option<Start> {
-        let name = self.scope.expand(word)?;
-        let program = if name.contains('/') {
-            Some(files::native(self.scope.absolute(&name)?)).filter(|path| path.is_file())?
-        } else {
-            which::which_in(name, self.scope.variable("PATH"), "/").ok()?
-        };
+    fn start_of(&self, call: &Call) -> Option<Start> {
+        let program = call.program(&self.scope)?;
         let mut changes = self.scope.variables.clone();
         changes.retain(|name, value| {
             let before = self.inherited.get(name).cloned();
             self.exported.contains(name) && *value != before.map_or(Value::Unset, Value::Known)
         });
-        for (name, value) in prefixes.iter().filter_map(|word| assignment(word)) {
+        for (name, value) in call.prefixes.iter().filter_map(|word| assignment(word)) {
             changes.insert(name.into(), self.scope.expand(&value).into());
         }
-        Some(Start { program, changes })
+        let arguments = call.arguments.iter().filter(|word| !is_redirection(word));
+        let arguments = arguments
+            .filter_map(|word| self.scope.expand(word))
+            .filter(|word| !word.is_empty());
+        Some(Start {
+            program,
+            arguments: arguments.collect(),
+            folder: self.scope.variable("PWD"),
+            changes,
+        })
     }
 }
 

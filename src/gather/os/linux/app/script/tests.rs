@@ -57,6 +57,7 @@ EOF
         r#"[ -f "${0%/*}/settings" ] && . "${0%/*}/settings"
            [ -f /no/such/file ] && . /no/such/file
            PATH="${0%/*}/bin:$PATH"; exec 2>/dev/null; program"#,
+        r#"unset LD_LIBRARY_PATH; set -a; LD_LIBRARY_PATH=/all; "${0%/*}/bin/program" 2>&1 | tee /dev/null"#,
         r#"LD_LIBRARY_PATH=/only/for/this true; export LD_LIBRARY_PATH=${NONE:-/default}; "${0%/*}/bin/program" &"#,
     ] {
         let (followed, real) = followed_and_real(script);
@@ -89,6 +90,14 @@ fn what_only_running_would_tell_is_not_guessed() {
         "eval \"$(echo true)\"; exec \"${0%/*}/bin/program\"",
         "uname; exec \"$(echo \"${0%/*}\")/bin/program\"",
         ". \"$0\".missing; exec \"${0%/*}/bin/program\"",
+        ": \"${OTHER:=1}\"; exec \"${0%/*}/bin/program\"",
+        "exec timeout 9 env LD_LIBRARY_PATH=/a \"${0%/*}/bin/program\"",
+        "( export LD_LIBRARY_PATH=/a; \"${0%/*}/bin/program\" )",
+        "if id; then exec env LD_LIBRARY_PATH=/a \"${0%/*}/bin/program\"; fi; exec \"${0%/*}/bin/program\"",
+        "export $(echo LD_LIBRARY_PATH=/a); exec \"${0%/*}/bin/program\"",
+        "exec ${0%/*}/bin/program",
+        "module load cuda; exec \"${0%/*}/bin/program\"",
+        "\"${0%/*}/bin/program\"; id",
         "main() { \"${0%/*}/bin/program\"; }; uname; main \"$@\"",
     ] {
         assert_eq!(followed_and_real(script).0, None, "{script}");

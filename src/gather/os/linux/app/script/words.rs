@@ -30,7 +30,7 @@ pub fn commands(text: &str) -> Vec<Command> {
             while rest.next_if(|next| *next != '\n').is_some() {}
             continue;
         }
-        if is_in_redirection || !(c.is_whitespace() || ";&|".contains(c)) {
+        if is_in_redirection || !" \t\n;&|".contains(c) {
             copy_piece(c, &mut rest, &mut word, 0);
             continue;
         }
