@@ -1,5 +1,6 @@
 //! The vendor database: GPUs, runtimes, install recipes, known-bad versions and log signatures.
 
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 mod applications;
 pub mod catalogue;
 mod entries;

@@ -5,7 +5,7 @@ use crate::facts::text;
 /// Glob patterns. All else stays out of the copy, since it could start or disturb something.
 const IDENTITY: &str = "User Group SupplementaryGroups DynamicUser Environment EnvironmentFile \
     PassEnvironment UnsetEnvironment WorkingDirectory UMask Slice StateDirectory* CacheDirectory* \
-    RuntimeDirectory RuntimeDirectoryMode BindPaths BindReadOnlyPaths ReadWrite* ExecPaths \
+    BindPaths BindReadOnlyPaths ReadWrite* ExecPaths \
     AmbientCapabilities SELinuxContext AppArmorProfile SystemCallErrorNumber";
 /// Those that are copied too, and that a trial can do without.
 const RESTRICTIONS: &str = "Private* Protect* Restrict* DeviceAllow DevicePolicy SystemCallFilter \

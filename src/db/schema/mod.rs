@@ -2,6 +2,7 @@
 //!
 //! The entries of the last few tables are described in `windows.rs` and `special_cases.rs`.
 
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 mod applications;
 mod recipes;
 mod systems;

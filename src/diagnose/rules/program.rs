@@ -3,20 +3,27 @@
 use super::{Finding, Impact, Repair};
 use crate::db::Runtime;
 use crate::diagnose::machine::{ComputeTarget, Machine};
-use crate::facts::{App, Code, Experiment, Library, PackageManager, ProbeResult, Rival, shell};
+use crate::facts::{
+    App, Code, Experiment, Library, Link, PackageManager, ProbeResult, Rival, shell,
+};
 
 pub fn added_to(machine: &Machine, mut findings: Vec<Finding>) -> Vec<Finding> {
     let Some(app) = &machine.facts.app else {
         return findings;
     };
     if let Some(finding) = lacks_32_bit_parts(machine, app) {
-        // Each ICD file would only say the same again.
-        findings.retain(|other| other.code != Code::BitnessMismatch);
+        // The other rules would mend or install what only 64-bit programs can use.
+        let is_still_true = |code: Code| {
+            code == Code::NotTested
+                || matches!(code.link(), Link::KernelDriver | Link::DeviceAccess)
+        };
+        findings.retain(|other| is_still_true(other.code));
         findings.push(finding);
     }
     findings.extend(clashes(machine, app));
     findings.extend(without_opencl(machine, app));
     findings.extend(unchecked_service(app));
+    findings.extend(sandbox_not_entered(app));
     findings
 }
 
@@ -41,6 +48,19 @@ fn unchecked_service(app: &App) -> Option<Finding> {
             .advise(message!(program_check_as_root))
             .command(command),
     )
+}
+
+/// Only in a capture from a release that could not enter sandboxes.
+fn sandbox_not_entered(app: &App) -> Option<Finding> {
+    let sandbox = app.sandbox.filter(|_| app.command.is_empty())?;
+    let message = message!(program_in_sandbox, program = app.program, sandbox);
+    let finding = Finding::new(
+        Code::ConfinedProcess,
+        Impact::Machine,
+        &app.program,
+        message,
+    );
+    Some(finding.advise(message!(program_check_again)))
 }
 
 /// The rivals that do harm by themselves, or else all of them as one.

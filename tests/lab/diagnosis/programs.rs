@@ -223,7 +223,7 @@ fn slow_a_32_bit_program_gets_its_packages_and_undo_takes_them_away() {
     let m = Machine::with(
         13,
         &[
-            Layer::Pocl,
+            Layer::Rusticl,
             Layer::Packages(&["gcc-multilib", "opencl-c-headers"]),
         ],
     );
@@ -240,11 +240,15 @@ fn slow_a_32_bit_program_gets_its_packages_and_undo_takes_them_away() {
         .exits(1)
         .says("--allow new-source");
     m.root("cldoctor fix --yes --allow new-source --app /opt/smoke")
-        .says("ocl-icd-libopencl1:i386");
-    m.user("/opt/smoke").exits(0);
+        .says("--allow removal");
+    assert_eq!(m.packages(), before);
+    m.root("cldoctor fix --yes --allow new-source,removal --app /opt/smoke")
+        .lacks("error:");
+    m.user("RUSTICL_ENABLE=llvmpipe /opt/smoke").exits(0);
     m.check_with("", "--app /opt/smoke").blames(&["not-tested"]);
     m.root("cldoctor undo --yes").exits(0);
     assert_eq!(m.packages(), before);
+    m.root("cldoctor undo --yes").says("Nothing to undo");
     assert_eq!(m.sh("dpkg --print-foreign-architectures"), "");
 }
 
@@ -341,4 +345,20 @@ fn a_program_that_cannot_even_start_is_not_ready() {
             .blames(&["not-tested"])
             .says(cause);
     }
+}
+
+#[test]
+#[ignore = "needs the lab: run tests/run"]
+fn slow_a_32_bit_program_gets_nvidias_runtime_beside_the_64_bit_one() {
+    let m = Machine::with(13, &[Layer::Nvidia]);
+    m.compile(Elf::program("/opt/old", "void _start() {}").bits32());
+    m.root("cldoctor fix --yes --allow new-source --app /opt/old")
+        .lacks("error:");
+    for architecture in ["i386", "x86_64"] {
+        assert!(m.exists(&format!(
+            "/usr/lib/{architecture}-linux-gnu/libnvidia-opencl.so.1"
+        )));
+    }
+    m.check_with("", "--app /opt/old")
+        .lacks("no 32-bit OpenCL loader");
 }

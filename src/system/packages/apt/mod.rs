@@ -112,7 +112,17 @@ impl Backend for Apt {
             return argv_for("dpkg --purge", &leftovers);
         }
         let verb = if purge { "purge" } else { "remove" };
-        argv_for(&format!("{CHANGE} {verb} {NO_AUTOREMOVE}"), names)
+        // apt protects the 32-bit twin of a basic library as if the system needed that too.
+        let has_twin = names.iter().any(|name| name.ends_with(":i386"));
+        let permission = if has_twin {
+            " --allow-remove-essential"
+        } else {
+            ""
+        };
+        argv_for(
+            &format!("{CHANGE} {verb} {NO_AUTOREMOVE}{permission}"),
+            names,
+        )
     }
 
     /// apt marks packages as manual before it removes them, which after a kill would look like the user's wish.

@@ -9,6 +9,8 @@ gl=lib/x86_64-linux-gnu/GL
 small_root.sh runtime
 mkdir -p runtime/files runtime/usr/$gl app/{files/bin,export} nvidia/{files,usr/lib,usr/OpenCL/vendors}
 cp runtime/etc/os-release runtime/usr/lib/
+# Flatpak adds the extensions' folders only to an empty one.
+install -D -m 644 /dev/null runtime/usr/etc/ld.so.conf
 cat >runtime/metadata <<END
 [Runtime]
 name=org.lab.Platform

@@ -108,15 +108,27 @@ fn slow_services_get_their_programs_verdict_and_the_drop_in_cures_them() {
         guest.root("cldoctor undo --yes").exits(0);
         guest.root(&start).exits(1);
     }
+}
 
-    // The printed commands do the same, and a service that is running is left alone.
+#[test]
+#[ignore = "needs the lab: run tests/run slow_"]
+fn slow_a_running_service_is_left_alone_and_the_printed_commands_cure_it() {
+    let host = qemu::host(Disks::Sandboxes);
+    let guest = &mut Guest::boot(&host);
+    guest.set_up(&[]);
     guest
         .root("chgrp render /dev/nvidia*; chmod 660 /dev/nvidia*")
         .exits(0);
     let stays =
         "Type=simple\nExecStart=\nExecStart=sh -c 'smoke && touch /run/busy/ran; sleep 9999'";
-    guest.add_service("busy", &["DynamicUser=yes\nRuntimeDirectory=busy", stays]);
-    let state = "systemctl show --property MainPID,InvocationID busy; stat -c %U /run/busy";
+    guest.add_service(
+        "busy",
+        &[
+            "DynamicUser=yes\nRuntimeDirectory=busy\nStateDirectory=busy",
+            stays,
+        ],
+    );
+    let state = "systemctl show --property MainPID,InvocationID busy; stat -c '%U %N' /run/busy /var/lib/busy /var/lib/private/busy";
     let before = guest
         .root(&format!("systemctl start busy; sleep 20; {state}"))
         .exits(0)
@@ -133,11 +145,15 @@ fn slow_services_get_their_programs_verdict_and_the_drop_in_cures_them() {
         .root(&check("--service busy"))
         .exits(0)
         .says("service-not-restarted");
+    let replay =
+        format!("{CLDOCTOR} capture --service busy | tee /dev/stderr | cldoctor check --from -");
+    let replayed = guest.root(&replay).exits(0).says("service-not-restarted");
+    println!("{}", replayed.stderr);
     guest.root(commands[1].as_str().unwrap()).exits(0);
     guest.root("sleep 20; test -e /run/busy/ran").exits(0);
 
     // The copy would take the running service's folder from it.
-    guest.add_service("busy", &["User=media\nRuntimeDirectory=busy", stays]);
+    guest.add_service("busy", &["User=tester\nStateDirectory=busy", stays]);
     let before = guest.root(state).stdout;
     guest
         .root(&check("--service busy"))
@@ -146,11 +162,11 @@ fn slow_services_get_their_programs_verdict_and_the_drop_in_cures_them() {
     assert_eq!(guest.root(state).stdout, before);
 
     guest
-        .root(&check("--service privat"))
+        .root(&check("--service bussy"))
         .exits(2)
-        .says("Did you mean: private");
+        .says("Did you mean: busy");
     guest
-        .user(&check("--service private"))
+        .user(&check("--service busy"))
         .exits(2)
         .says("needs root");
 }

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::process::Command;
 
 use anyhow::Result;
+use itertools::Itertools;
 use tempfile::TempDir;
 
 use super::super::copy_own_binary;
@@ -27,6 +28,17 @@ pub struct UnitCopy {
 
 impl UnitCopy {
     pub fn of(mut directives: Vec<Directive>) -> Result<Self> {
+        // A unit that ends takes this folder with it, and one that keeps it may move it.
+        for directive in directives
+            .iter_mut()
+            .filter(|it| it.key == "RuntimeDirectory")
+        {
+            let names = directive.value.split_whitespace();
+            directive.value = names
+                .map(|name| format!("-/run/{}", name.split(':').next().unwrap_or(name)))
+                .join(" ");
+            directive.key = "ReadWritePaths".into();
+        }
         directives.retain(Directive::is_copied);
         let own_path = process::own_path()?;
         if own_path.starts_with("/usr")
@@ -55,8 +67,6 @@ impl UnitCopy {
         let has = |keys| directives.iter().any(|directive| directive.is_among(keys));
 
         let mut properties: Vec<_> = directives.iter().map(Directive::line).collect();
-        // The folder may be in use by the service, and would go when this unit ends.
-        properties.push("RuntimeDirectoryPreserve=yes".into());
         if self.folder.is_some() && has("PrivateTmp DynamicUser TemporaryFileSystem") {
             properties.push(format!(
                 "BindReadOnlyPaths={}",
@@ -85,7 +95,7 @@ pub fn why_not_copy(directives: &[Directive], properties: &Properties) -> Option
     // A unit that starts is given its folders, and the running service would lose them.
     let has_folders = directives
         .iter()
-        .any(|it| it.is_among("StateDirectory CacheDirectory RuntimeDirectory"));
+        .any(|it| it.is_among("StateDirectory CacheDirectory"));
     let is_running = properties.get("MainPID").is_some_and(|id| id != "0");
     let would_lose_them = has_folders && is_running && !runs_as_configured(directives, properties);
     would_lose_them.then(|| message!(launcher_service_changed_user))
