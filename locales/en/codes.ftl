@@ -186,6 +186,38 @@ code_smoke_kernel_failed = a small, valid kernel fails, for an unknown reason
     .causes = An OpenCL call failed on a listed device, and none of the causes that cldoctor knows fits. The report gives the call, its error and the runtime's own words.
     .next = Look the error up with `cldoctor explain NUMBER`, and update or reinstall the runtime.
 
+code_memory_errors = the device's memory does not hold what is written to it
+    .causes = A memory chip or an address line is failing, or the memory is overclocked or too hot. On a CPU or an integrated GPU it is the machine's own memory.
+    .next = Take the device out of use. Set its clocks back to their defaults and test again; if it still fails, replace it.
+
+code_transfer_corrupt = data changes on its way to or from the device
+    .causes = A riser, a cable or the card's seat in its slot is bad, or the machine's own memory is.
+    .next = Take the device out of use. Reseat the card, try it without the riser, and test the machine's memory.
+
+code_inexact_function = a math function is less exact than OpenCL allows
+    .causes = The runtime's compiler or library is faulty, or a variable makes it build every kernel with fast, inexact math.
+    .next = Look for a variable that adds build options, and otherwise update the runtime or use another.
+
+code_hardware_errors = the hardware has counted errors of its own
+    .causes = The card's memory or its PCIe link has had errors. Corrected ones are an early warning. Uncorrected ones have lost data.
+    .next = Reset the GPU or reboot, and test again. If the counts keep rising, reseat or replace the card.
+
+code_health_test_failed = the health test could not be completed
+    .causes = An OpenCL call failed, often because other programs hold all of the device's memory, or because the GPU was reset or fell off the bus.
+    .next = Test again once the device is idle, and read the kernel's log.
+
+code_link_degraded = the PCIe link is slower or narrower than the card and its slot allow
+    .causes = The card is badly seated, a riser is bad, the slot shares its lanes with another device, or the firmware limits it.
+    .next = Reseat the card, and look at the slot's settings in the machine's firmware.
+
+code_slower_than_expected = the device is far slower than it should be
+    .causes = Another program is using it, it is too hot or short of power, its clocks are limited, or its link is narrow. A laptop on its battery does this too.
+    .next = Test again while it is idle, and look at its cooling and its power supply.
+
+code_memory_partly_tested = less memory was tested than was meant to be
+    .causes = The device refused further allocations, most often because other programs hold the rest.
+    .next = Test again while the device is idle.
+
 code_app_without_opencl = the program shows no sign of using OpenCL
     .causes = Many applications come in builds with and without OpenCL. A program may also use CUDA, HIP or Vulkan instead, or load OpenCL through a plug-in that cldoctor cannot see.
     .next = Get the build that has OpenCL, or name the program or plug-in that does the computing.

@@ -23,6 +23,8 @@ help_command_undo = Take back the latest fix that changed something
 help_command_recommend = Rank the runtimes for this machine's GPUs, or for any GPU on any system
 help_command_devices = List platforms and devices, with their indices and limits
 help_command_build = Compile your kernel on each device, and say whether it or the installation is at fault
+help_command_health = Test each device's memory, arithmetic and bus, and measure its speed
+help_command_compare = Sum up many machines' JSON reports, and name the odd ones out
 help_command_explain = Explain a finding code or an OpenCL error
 help_command_capture = Write everything observed as JSON, for a bug report
 help_command_generate = Print the man page, shell completions or a JSON Schema
@@ -74,6 +76,21 @@ help_require_any = Any device, the CPU included
 
 ## Values that a flag cannot take
 
+args_not_a_floor = write a plain number, such as 2500 or 12.5, without its unit
 args_not_seconds = write a number of seconds, up to 86400
 args_zero_timeout = it must be more than 0
 args_not_a_device_index = write platform:device, such as 0:1
+
+## health and compare
+
+help_report_quiet = Print one line in the place of the text report
+help_report_label = A name for this machine, in the JSON and the metrics
+help_health_device = Test only this device, by the index that "cldoctor devices" shows
+help_health_gpu = Test only this GPU
+help_health_duration = Repeat the tests for at least this long on each device
+help_health_min_memory = Fail below this memory bandwidth, in GB/s
+help_health_min_fp32 = Fail below this speed in single precision, in GFLOPS
+help_health_min_fp64 = Fail below this speed in double precision, in GFLOPS
+help_health_min_transfer = Fail below this speed of pinned transfers, in GB/s
+help_health_format = The form of the report
+help_compare_files = Reports of "check --format json" or "health --format json", or folders of them

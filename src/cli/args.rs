@@ -47,6 +47,10 @@ pub enum Command {
     Devices(DevicesArgs),
     #[command(about = message!(help_command_build))]
     Build(BuildArgs),
+    #[command(about = message!(help_command_health))]
+    Health(HealthArgs),
+    #[command(about = message!(help_command_compare))]
+    Compare(CompareArgs),
     #[command(about = message!(help_command_explain))]
     Explain(ExplainArgs),
     #[command(about = message!(help_command_capture))]
@@ -109,8 +113,53 @@ pub struct CheckArgs {
     pub wait: Option<Duration>,
     #[arg(long, default_value = "text", help = message!(help_check_format))]
     pub format: CheckFormat,
+    #[command(flatten)]
+    pub report: ReportArgs,
+}
+
+/// Where a report goes, and what it is called.
+#[derive(Args, Default)]
+pub struct ReportArgs {
     #[arg(short, long, value_name = "FILE", help = message!(help_check_output))]
     pub output: Option<PathBuf>,
+    #[arg(short, long, help = message!(help_report_quiet))]
+    pub quiet: bool,
+    #[arg(long, value_name = "TEXT", help = message!(help_report_label))]
+    pub label: Option<String>,
+}
+
+/// The flags of `health`.
+#[derive(Args)]
+pub struct HealthArgs {
+    #[arg(long, value_name = "P:D", value_parser = device_index, help = message!(help_health_device))]
+    pub device: Option<DeviceIndex>,
+    #[arg(long, value_name = "ADDRESS|ID|NAME", conflicts_with = "device", help = message!(help_health_gpu))]
+    pub gpu: Option<String>,
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, help = message!(help_health_duration))]
+    pub duration: Option<Duration>,
+    #[arg(long, value_name = "N", value_parser = floor, help = message!(help_health_min_memory))]
+    pub min_memory_gbps: Option<f64>,
+    #[arg(long, value_name = "N", value_parser = floor, help = message!(help_health_min_fp32))]
+    pub min_fp32_gflops: Option<f64>,
+    #[arg(long, value_name = "N", value_parser = floor, help = message!(help_health_min_fp64))]
+    pub min_fp64_gflops: Option<f64>,
+    #[arg(long, value_name = "N", value_parser = floor, help = message!(help_health_min_transfer))]
+    pub min_transfer_gbps: Option<f64>,
+    #[arg(long, value_name = "WHAT", help = message!(help_check_deny))]
+    pub deny: Option<Deny>,
+    #[arg(long, default_value = "text", help = message!(help_health_format))]
+    pub format: HealthFormat,
+    #[command(flatten)]
+    pub report: ReportArgs,
+}
+
+/// The flags of `compare`.
+#[derive(Args)]
+pub struct CompareArgs {
+    #[arg(required = true, value_name = "FILE", help = message!(help_compare_files))]
+    pub files: Vec<PathBuf>,
+    #[arg(long, default_value = "text", help = message!(help_health_format))]
+    pub format: Format,
 }
 
 /// The flags of `fix`.
@@ -218,6 +267,15 @@ pub enum CheckFormat {
     Json,
     Junit,
     Github,
+    Prometheus,
+}
+
+/// The forms of a report on health.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum HealthFormat {
+    Text,
+    Json,
+    Prometheus,
 }
 
 /// The forms of a plan.
@@ -246,6 +304,7 @@ pub enum Generated {
     CheckSchema,
     PlanSchema,
     DevicesSchema,
+    HealthSchema,
     #[value(hide = true)]
     CodesPage,
     #[value(hide = true)]
@@ -276,6 +335,14 @@ fn timeout(typed: &str) -> Result<Duration, String> {
         return Err(message!(args_zero_timeout));
     }
     Ok(time)
+}
+
+fn floor(typed: &str) -> Result<f64, String> {
+    let number = typed
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite() && *number >= 0.0);
+    number.ok_or(message!(args_not_a_floor))
 }
 
 fn device_index(typed: &str) -> Result<DeviceIndex, String> {

@@ -8,17 +8,20 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::args::{CheckArgs, CheckFormat};
+use super::delivery::{Delivery, Document};
 use super::{Session, Status, terminal};
 use crate::diagnose::machine::Machine;
 use crate::diagnose::verdict::{Requirements, Verdict};
 use crate::report::check::Detail;
-use crate::report::{self, Page, Style, Tone, github, junit, wire};
+use crate::report::wire::{self, JsonRun};
+use crate::report::{self, Tone, github, junit, prometheus, quiet};
 
 const RETRY_PAUSE: Duration = Duration::from_secs(1);
 
 pub fn run(session: &Session, args: &CheckArgs) -> Result<Status> {
     let wanted = requirements(args);
-    let deadline = Instant::now() + args.wait.unwrap_or_default();
+    let started = Instant::now();
+    let deadline = started + args.wait.unwrap_or_default();
     loop {
         let facts = session.facts(&args.scope)?;
         let time_left = deadline.saturating_duration_since(Instant::now());
@@ -27,7 +30,9 @@ pub fn run(session: &Session, args: &CheckArgs) -> Result<Status> {
         let is_ready = judged.as_ref().is_ok_and(|(_, verdict)| verdict.ready);
         if is_ready || time_left.is_zero() {
             let (machine, verdict) = judged?;
-            write_report(session, args, &machine, &verdict)?;
+            let is_live = args.scope.from.is_none();
+            let run = is_live.then(|| JsonRun::since(started, args.report.label.as_ref()));
+            write_report(session, args, &machine, &verdict, run)?;
             return Ok(Status::of(verdict.ready));
         }
         std::thread::sleep(time_left.min(RETRY_PAUSE));
@@ -50,31 +55,36 @@ fn write_report(
     args: &CheckArgs,
     machine: &Machine,
     verdict: &Verdict,
+    run: Option<JsonRun>,
 ) -> Result<()> {
     let detail = Detail {
         verbose: session.verbose,
         suggest_fix: true,
     };
-    let text_report = |style| {
-        let mut page = Page::new(style);
-        report::check::render(&mut page, machine, verdict, detail);
-        page.finish()
-    };
     let document = match args.format {
-        CheckFormat::Text => text_report(Style::FILE),
-        CheckFormat::Json => wire::json(&wire::check(machine, verdict))?,
-        CheckFormat::Junit => junit::render(machine, verdict)?,
-        CheckFormat::Github => github::annotations(verdict),
+        CheckFormat::Text => Document::Text,
+        CheckFormat::Json => {
+            let mut document = wire::check(machine, verdict);
+            document.run = run;
+            Document::Whole(wire::json(&document)?)
+        }
+        CheckFormat::Junit => Document::Whole(junit::render(machine, verdict)?),
+        CheckFormat::Github => Document::Annotations(github::annotations(verdict)),
+        CheckFormat::Prometheus => {
+            Document::Metrics(prometheus::check(machine, verdict, run.as_ref()))
+        }
     };
-    // JSON and XML cannot share standard output with the text.
-    if args.output.is_some() || matches!(args.format, CheckFormat::Text | CheckFormat::Github) {
-        terminal::print(&text_report(Style::of_stdout()))?;
-    }
-    if let Some(path) = &args.output {
-        terminal::save(path, &document)?;
-    } else if args.format != CheckFormat::Text {
-        terminal::print(&document)?;
-    }
+    let label = if verdict.ready {
+        message!(report_check_ready)
+    } else {
+        message!(report_check_not_ready)
+    };
+    let delivery = Delivery {
+        text: &|page| report::check::render(page, machine, verdict, detail),
+        line: quiet::line(&label, &verdict.summary, &verdict.findings),
+        document,
+    };
+    delivery.send(&args.report)?;
     if args.format == CheckFormat::Github {
         add_to_step_summary(machine, verdict);
     }

@@ -18,6 +18,7 @@ pub fn run(session: &Session, what: Generated) -> Result<Status> {
         Generated::CheckSchema => schema::<wire::JsonCheck>()?,
         Generated::PlanSchema => schema::<wire::plan::JsonPlan>()?,
         Generated::DevicesSchema => schema::<wire::JsonDevices>()?,
+        Generated::HealthSchema => schema::<wire::JsonHealth>()?,
         Generated::CodesPage => report::explain::markdown(),
         Generated::SupportPage => report::support::markdown(&session.db)?,
     };

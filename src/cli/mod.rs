@@ -4,7 +4,9 @@ mod args;
 mod build;
 mod capture;
 mod check;
+mod compare;
 mod consent;
+mod delivery;
 mod devices;
 mod elevated;
 mod explain;
@@ -12,6 +14,7 @@ mod fetch;
 mod fix;
 mod generate;
 mod guided;
+mod health;
 mod recommend;
 mod session;
 mod terminal;
@@ -131,6 +134,8 @@ fn dispatch(cli: Cli) -> Result<Status> {
         Some(Command::Recommend(args)) => recommend::run(&session()?, args),
         Some(Command::Devices(args)) => devices::run(&session()?, args),
         Some(Command::Build(args)) => build::run(&session()?, args),
+        Some(Command::Health(args)) => health::run(&session()?, args),
+        Some(Command::Compare(args)) => compare::run(args),
         Some(Command::Explain(args)) => explain::run(args),
         Some(Command::Capture(args)) => capture::run(&session()?, args),
         Some(Command::Generate { what }) => generate::run(&session()?, *what),

@@ -1,15 +1,16 @@
 //! Results go to standard output; questions, progress and complaints to standard error.
 
+use std::fmt;
 use std::io::{self, BufRead, IsTerminal, Write};
 use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 
 use crate::facts::text;
 use crate::report::{Page, Style, Tone, wire};
-use crate::system::interrupt;
+use crate::system::{interrupt, progress};
 
 pub fn is_interactive() -> bool {
     io::stdin().is_terminal() && io::stderr().is_terminal()
@@ -80,11 +81,17 @@ pub fn spinner(message: &str) -> ProgressBar {
     } else {
         "|/-\\ "
     };
-    let style = ProgressStyle::with_template("{spinner} {wide_msg}")
-        .unwrap_or_else(|_| ProgressStyle::default_spinner());
-    let bar = ProgressBar::new_spinner()
-        .with_style(style.tick_chars(frames))
-        .with_message(text::printable(message));
+    let style = ProgressStyle::with_template("{spinner} {activity}")
+        .unwrap_or_else(|_| ProgressStyle::default_spinner())
+        .with_key("activity", |_: &ProgressState, out: &mut dyn fmt::Write| {
+            let width = Style::of_stderr().width.unwrap_or(80).saturating_sub(6);
+            let _ = out.write_str(&text::shorten(
+                &text::printable(&progress::current()),
+                width,
+            ));
+        });
+    progress::show(message.into());
+    let bar = ProgressBar::new_spinner().with_style(style.tick_chars(frames));
     if !bar.is_hidden() {
         bar.enable_steady_tick(Duration::from_millis(100));
     }

@@ -5,6 +5,8 @@
 
 pub mod application;
 mod finding;
+pub mod fleet;
+pub mod health;
 pub mod machine;
 pub mod recommend;
 mod rules;

@@ -66,6 +66,14 @@ pub enum Code {
     PoclUnknownCpu,
     WrongResult,
     SmokeKernelFailed,
+    MemoryErrors,
+    TransferCorrupt,
+    InexactFunction,
+    HardwareErrors,
+    HealthTestFailed,
+    LinkDegraded,
+    SlowerThanExpected,
+    MemoryPartlyTested,
     AppWithoutOpencl,
     AppRefusesDevice,
     AppSettingOff,
@@ -158,6 +166,14 @@ impl Code {
             | Self::PoclUnknownCpu
             | Self::WrongResult
             | Self::SmokeKernelFailed
+            | Self::MemoryErrors
+            | Self::TransferCorrupt
+            | Self::InexactFunction
+            | Self::HardwareErrors
+            | Self::HealthTestFailed
+            | Self::LinkDegraded
+            | Self::SlowerThanExpected
+            | Self::MemoryPartlyTested
             | Self::AppWithoutOpencl
             | Self::AppRefusesDevice
             | Self::AppSettingOff

@@ -8,6 +8,7 @@ pub mod bytes;
 pub mod capture;
 mod code;
 mod hardware;
+mod health;
 mod opencl;
 mod packages;
 mod pci;
@@ -28,6 +29,7 @@ use std::collections::BTreeMap;
 
 pub use code::{Code, Link};
 pub use hardware::*;
+pub use health::*;
 pub use opencl::*;
 pub use packages::*;
 pub use pci::{IdRange, PciId, pci_address};

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Access;
+use super::{Access, Health};
 
 /// One run of the child process.
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -45,6 +45,8 @@ pub enum Experiment {
     Beside(Vec<String>),
     /// The user's own kernel.
     Build(DeviceIndex),
+    /// The tests of `health`.
+    Health(DeviceIndex),
     /// That experiment with default limits, a clean environment and a fresh home. Device masks stay.
     Pristine(Box<Experiment>),
 }
@@ -105,6 +107,8 @@ pub struct ProbeResult {
     pub limits: Vec<String>,
     /// The system's error, if it refused to run memory that had been written.
     pub new_code_error: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub health: Option<Box<Health>>,
     /// The libraries that a probe of root's had loaded at its end. No capture needs them.
     #[serde(skip)]
     pub loaded: Vec<String>,

@@ -19,6 +19,7 @@ use questions::Question;
 use serde::{Deserialize, Serialize};
 
 use crate::db::Db;
+use crate::diagnose::health::DeviceChoice;
 use crate::diagnose::machine::Machine;
 use crate::facts::{DeviceIndex, Experiment, Facts, Probe, VendorOrCpu};
 use crate::system::process;
@@ -60,6 +61,11 @@ impl Options {
 pub enum Task {
     /// Runs the smoke kernel, and follows up every fault.
     Check,
+    /// A check, and then the long tests on the devices that passed.
+    Health {
+        choice: DeviceChoice,
+        duration: Duration,
+    },
     /// Runs the smoke kernel, and follows nothing up.
     Smoke,
     /// Only lists the devices.
@@ -83,6 +89,7 @@ pub fn examine(options: &Options, db: &Db) -> Result<Facts> {
     let patience_until = |deadline| Patience {
         clock: &clock,
         silence: options.timeout,
+        has_heartbeat: false,
         deadline,
     };
     let mut facts = Facts {
@@ -99,7 +106,38 @@ pub fn examine(options: &Options, db: &Db) -> Result<Facts> {
     if patience.is_used_up() {
         note_what_was_not_reproduced(&mut facts, db, &options.task);
     }
+    if let Task::Health { choice, duration } = &options.task {
+        test_health(&mut facts, options, db, choice, *duration);
+    }
     Ok(facts)
+}
+
+/// One device after the other, since they would take from each other's bus and power.
+fn test_health(
+    facts: &mut Facts,
+    options: &Options,
+    db: &Db,
+    choice: &DeviceChoice,
+    duration: Duration,
+) {
+    let machine = Machine::new(facts, db);
+    let mut probes = Vec::new();
+    for device in choice
+        .devices(&machine)
+        .into_iter()
+        .filter(|it| it.passed())
+    {
+        let patience = Patience {
+            clock: &Clock::start(),
+            silence: options.timeout,
+            has_heartbeat: true,
+            deadline: duration + options.time_limit,
+        };
+        let experiment = Experiment::Health(device.index);
+        let answer = probe::run(&setup::of(&experiment, &machine, options), patience);
+        probes.push(Probe { experiment, answer });
+    }
+    facts.probes.extend(probes);
 }
 
 /// Runs the first probe, and collects the other facts in the meantime.
@@ -163,7 +201,7 @@ fn note_what_was_not_reproduced(facts: &mut Facts, db: &Db, task: &Task) {
 
 fn next_questions(machine: &Machine, task: &Task) -> Vec<Question> {
     match task {
-        Task::Check => questions::questions(machine),
+        Task::Check | Task::Health { .. } => questions::questions(machine),
         Task::Smoke | Task::List => Vec::new(),
         Task::Try(experiment) => vec![Question::Probe(experiment.clone())],
         Task::Build { device, .. } => builds(machine, *device),

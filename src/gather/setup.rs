@@ -4,7 +4,7 @@ use super::{Options, Task};
 use crate::db::variables::is_mask;
 use crate::diagnose::machine::{Availability, Machine};
 use crate::facts::{App, Difference, Experiment, Facts};
-use crate::gather::probe::{self, Request, Selection, Setup, Work};
+use crate::gather::probe::{self, HealthOrder, Request, Selection, Setup, Work};
 
 /// The application's own view, which is known before anything else is collected.
 pub fn application(facts: &Facts, options: &Options) -> Setup {
@@ -58,6 +58,17 @@ pub fn of(experiment: &Experiment, machine: &Machine, options: &Options) -> Setu
             setup = of(experiment, machine, options);
             setup.without = probe::differences();
         }
+        Experiment::Health(index) => {
+            let device = machine.devices.iter().find(|device| device.index == *index);
+            let gpu = device.and_then(|device| machine.gpu(device.target()));
+            if let Task::Health { duration, .. } = options.task {
+                setup.request.work = Work::Health(HealthOrder {
+                    device: *index,
+                    shares_memory: gpu.is_none_or(|gpu| gpu.is_integrated()),
+                    duration,
+                });
+            }
+        }
         Experiment::Build(device) => {
             if let Task::Build {
                 source, options, ..
@@ -106,7 +117,7 @@ fn nodes_to_open(machine: &Machine) -> Vec<String> {
 fn work(options: &Options) -> Work {
     match options.task {
         Task::Check if options.image.is_empty() => Work::Smoke(Selection::All),
-        Task::Smoke | Task::Try(_) => Work::Smoke(Selection::All),
+        Task::Smoke | Task::Health { .. } | Task::Try(_) => Work::Smoke(Selection::All),
         Task::Check => Work::Smoke(Selection::CpuOnly),
         Task::List | Task::Build { .. } => Work::List,
     }

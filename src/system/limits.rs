@@ -122,3 +122,19 @@ pub use unix::*;
 
 #[cfg(windows)]
 pub fn lift() {}
+
+/// The memory that this process can still get, within its cgroup's limit and its own.
+pub fn memory_within_reach() -> Option<u64> {
+    let mut system = sysinfo::System::new().ok()?;
+    system.refresh_memory();
+    let mut bounds = vec![system.available_memory()];
+    bounds.extend(system.cgroup_limits().map(|limits| limits.free_memory));
+    #[cfg(target_os = "linux")]
+    {
+        use nix::sys::resource::{Resource, getrlimit};
+        for resource in [Resource::RLIMIT_AS, Resource::RLIMIT_DATA] {
+            bounds.extend(getrlimit(resource).map(|(soft, _)| soft));
+        }
+    }
+    bounds.into_iter().filter(|bytes| *bytes > 0).min()
+}

@@ -6,6 +6,7 @@ pub mod interrupt;
 pub mod limits;
 pub mod packages;
 pub mod process;
+pub mod progress;
 #[cfg(not(windows))]
 #[path = "no_registry.rs"]
 pub mod registry;

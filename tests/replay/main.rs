@@ -84,6 +84,12 @@ fn every_finding_code_is_produced() {
             missing.insert(entry["name"].to_string());
         }
     }
+    // A capture holds no test of health, so the lab and the rules' own tests produce these.
+    let of_health = "memory-errors transfer-corrupt inexact-function hardware-errors health-test-failed \
+        link-degraded slower-than-expected memory-partly-tested";
+    for code in of_health.split(' ') {
+        assert!(missing.remove(&format!("{code:?}")), "{code}");
+    }
     assert!(missing.len() > 30, "{missing:?}");
     for machine in saved_machines() {
         for finding in json_list(

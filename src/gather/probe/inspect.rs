@@ -198,7 +198,7 @@ pub fn text(data: Result<Vec<u8>, i32>, limit: usize) -> String {
         .into()
 }
 
-fn integer(bytes: &[u8]) -> Option<u64> {
+pub fn integer(bytes: &[u8]) -> Option<u64> {
     match bytes.len() {
         4 => Some(u32::from_ne_bytes(bytes.try_into().ok()?).into()),
         8 => Some(u64::from_ne_bytes(bytes.try_into().ok()?)),

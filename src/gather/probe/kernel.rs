@@ -24,7 +24,7 @@ const GROUPS: usize = 16;
 const LOG_LIMIT: usize = 256 << 10;
 
 /// One step towards running a kernel; its failure is the outcome for the device.
-type KernelStep<T> = Result<T, Outcome>;
+pub type KernelStep<T> = Result<T, Outcome>;
 
 pub fn smoke_name(salt: u32) -> String {
     format!("cldoctor_smoke_{salt:08x}")
@@ -168,12 +168,12 @@ fn compare(expected: &[u32], got: &[u32]) -> Outcome {
     }
 }
 
-fn context(device: Device, began: &dyn Fn(Stage)) -> KernelStep<ManuallyDrop<Context>> {
+pub fn context(device: Device, began: &dyn Fn(Stage)) -> KernelStep<ManuallyDrop<Context>> {
     began(Stage::Context);
     kept("clCreateContext", Context::from_device(&device))
 }
 
-fn compile(
+pub fn compile(
     context: &Context,
     device: Device,
     source: &[u8],
@@ -210,7 +210,7 @@ fn create_program(context: &Context, source: &[u8]) -> Result<cl_program, ClErro
     }
 }
 
-fn create_kernel(program: cl_program, name: &str) -> Result<Kernel, ClError> {
+pub fn create_kernel(program: cl_program, name: &str) -> Result<Kernel, ClError> {
     let name = CString::new(name).map_err(|_| CL_INVALID_VALUE)?;
     Ok(Kernel::new(cl3::kernel::create_kernel(program, &name)?))
 }
@@ -229,7 +229,7 @@ fn buffer(context: &Context, data: &mut [u32]) -> KernelStep<ManuallyDrop<Buffer
 }
 
 /// Keeps what `call` made from ever being released, or names `call` in the failure.
-fn kept<T>(call: &str, result: Result<T, ClError>) -> KernelStep<ManuallyDrop<T>> {
+pub fn kept<T>(call: &str, result: Result<T, ClError>) -> KernelStep<ManuallyDrop<T>> {
     result
         .map(ManuallyDrop::new)
         .map_err(|ClError(code)| Outcome::Failed {

@@ -1,9 +1,12 @@
 //! What the supervisor and its child say to each other, one JSON value a line.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 
 use crate::facts::{
-    Access, Device, DeviceIndex, LoadedLoader, Outcome, Platform, ProbeResult, Stage,
+    Access, Device, DeviceIndex, Health, HealthTest, LoadedLoader, Outcome, Platform, ProbeResult,
+    Stage,
 };
 
 /// Far more than any machine has; an ICD that reports more is not believed.
@@ -35,12 +38,22 @@ pub enum Work {
         source: String,
         options: String,
     },
+    Health(HealthOrder),
     /// Lists the devices of these ICDs, with no loader.
     ListDirectly(Vec<String>),
     OpenLibraries(Vec<String>),
     OpenNodes(Vec<String>),
     /// Makes memory that it has written executable.
     NewCode,
+}
+
+/// The device to test, and for how long at least.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+pub struct HealthOrder {
+    pub device: DeviceIndex,
+    /// It is known to have no memory of its own, whatever it says.
+    pub shares_memory: bool,
+    pub duration: Duration,
 }
 
 /// The devices that run the smoke kernel.
@@ -75,6 +88,9 @@ pub enum Message {
     Opened(String, Option<String>),
     Node(String, Access),
     NewCodeRefused(String),
+    Health(Box<Health>),
+    /// A sign of life, with no new result.
+    Testing(HealthTest),
     Loaded(Vec<String>),
     /// Only its exit is left.
     Done,
@@ -124,6 +140,8 @@ impl Message {
                 answer.nodes.insert(path, access);
             }
             Self::NewCodeRefused(error) => answer.new_code_error = Some(error),
+            Self::Health(health) => answer.health = Some(health),
+            Self::Testing(test) => answer.health.get_or_insert_default().test = test,
             Self::Loaded(libraries) => answer.loaded = libraries,
             Self::Done | Self::GaveUp(_) => {}
         }

@@ -3,6 +3,7 @@
 mod cache;
 pub mod child;
 mod direct;
+mod health;
 mod inspect;
 mod kernel;
 mod message;
@@ -12,7 +13,7 @@ mod surroundings;
 
 #[cfg(target_os = "linux")]
 pub use cache::pocl_folder;
-pub use message::{Request, Selection, Work};
+pub use message::{HealthOrder, Request, Selection, Work};
 pub use patience::{Clock, Patience};
 pub use supervisor::{not_run, run};
 #[cfg(target_os = "linux")]

@@ -59,6 +59,8 @@ pub struct Patience<'a> {
     pub clock: &'a Clock,
     /// For how long it may be silent while it does nothing.
     pub silence: Duration,
+    /// It speaks often, so that silence is a hang even while it uses the CPU, as some runtimes do to wait.
+    pub has_heartbeat: bool,
     /// The reading of the clock at which it is ended, whatever it does.
     pub deadline: Duration,
 }
@@ -128,6 +130,9 @@ impl<'a> Watch<'a> {
         let silent_for = now.saturating_sub(self.heard_at);
         match self.was_busy {
             Some(false) if silent_for >= silence => Some(ProbeExit::Hung(seconds(silence))),
+            _ if self.patience.has_heartbeat && silent_for >= silence => {
+                Some(ProbeExit::Hung(seconds(silence)))
+            }
             _ if now < deadline => None,
             Some(true) => Some(ProbeExit::Busy(seconds(silent_for))),
             _ => Some(ProbeExit::NotRun(message!(gather_out_of_time))),
@@ -156,6 +161,7 @@ mod tests {
         let mut watch = Watch::new(Patience {
             clock: &clock,
             silence: Duration::from_millis(100),
+            has_heartbeat: false,
             deadline: Duration::from_millis(1500),
         });
         loop {

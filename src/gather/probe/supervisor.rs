@@ -12,6 +12,7 @@ use super::surroundings::{Prepared, Setup};
 use super::{cache, kernel};
 use crate::facts::{Outcome, ProbeExit, ProbeResult, ProcessEnd};
 use crate::system::process::{self, Group};
+use crate::system::progress;
 
 const OUTPUT_KEPT: usize = 8 << 10;
 const CHANNEL_LIMIT: u64 = 32 << 20;
@@ -122,6 +123,9 @@ fn follow(
             Ok(Message::GaveUp(why)) => return Ok(ProbeExit::NotRun(why)),
             Ok(message) => {
                 watch.heard();
+                if let Message::Testing(test) = message {
+                    progress::show(test.activity());
+                }
                 message.record(answer);
             }
             Err(RecvTimeoutError::Timeout) => {

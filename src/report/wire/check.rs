@@ -3,9 +3,9 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::SCHEMA_VERSION;
 use super::devices::{JsonDevice, device_list};
 use super::program::{self, JsonApplication, JsonPlace};
+use super::{JsonRun, SCHEMA_VERSION};
 use crate::diagnose::Finding;
 use crate::diagnose::machine::{Availability, Gpu, Icd, Machine};
 use crate::diagnose::verdict::{Severity, Verdict};
@@ -20,6 +20,9 @@ pub struct JsonCheck {
     summary: String,
     /// The restart that is all that the machine still needs.
     awaits: Option<Restart>,
+    /// Only from `check` on a live machine.
+    #[serde(flatten)]
+    pub run: Option<JsonRun>,
     system: JsonSystem,
     loader: Option<JsonLoader>,
     runtimes: Vec<JsonRuntime>,
@@ -141,6 +144,7 @@ pub fn check(machine: &Machine, verdict: &Verdict) -> JsonCheck {
         verdict: readiness,
         summary: verdict.summary.clone(),
         awaits: verdict.awaits(),
+        run: None,
         system: system(machine),
         loader: loader(machine),
         runtimes: machine
@@ -247,7 +251,7 @@ pub fn findings(machine: &Machine, verdict: &Verdict) -> Vec<JsonFinding> {
         .collect()
 }
 
-fn json_finding(machine: &Machine, severity: Severity, finding: &Finding) -> JsonFinding {
+pub fn json_finding(machine: &Machine, severity: Severity, finding: &Finding) -> JsonFinding {
     JsonFinding {
         code: finding.code.to_string(),
         severity,

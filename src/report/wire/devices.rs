@@ -101,17 +101,11 @@ pub fn device_list(machine: &Machine) -> Vec<JsonDevice> {
 
 fn json_device(machine: &Machine, device: &ClDevice) -> JsonDevice {
     let reported = device.device.clone();
-    let is_software_renderer = reported.kind == DeviceKind::Gpu && !device.is_gpu();
-    let kind = if is_software_renderer {
-        DeviceKind::Cpu
-    } else {
-        reported.kind
-    };
     JsonDevice {
         platform_index: device.index.platform,
         device_index: device.index.device,
         gpu: device.gpu.map(|index| machine.gpus[index].info.id.clone()),
-        r#type: kind,
+        r#type: kind_of(device),
         platform: device.platform.name.clone(),
         fp64: reported.has("cl_khr_fp64"),
         fp16: reported.has("cl_khr_fp16"),
@@ -131,6 +125,13 @@ fn json_device(machine: &Machine, device: &ClDevice) -> JsonDevice {
         max_allocation: reported.max_allocation,
         images: reported.images,
         extensions: reported.extensions,
+    }
+}
+
+pub fn kind_of(device: &ClDevice) -> DeviceKind {
+    match device.device.kind {
+        DeviceKind::Gpu if !device.is_gpu() => DeviceKind::Cpu,
+        kind => kind,
     }
 }
 

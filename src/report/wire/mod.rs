@@ -4,11 +4,15 @@
 
 mod check;
 mod devices;
+mod health;
 pub mod plan;
 mod program;
+mod run;
 
 pub use check::{JsonCheck, JsonFinding, check, findings, loader_name, status};
 pub use devices::{JsonDevices, devices, smoke};
+pub use health::{JsonHealth, health};
+pub use run::JsonRun;
 use serde::Serialize;
 
 use crate::facts::text;

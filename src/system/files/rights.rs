@@ -78,6 +78,17 @@ impl Rights {
         gid: 0,
     };
 
+    /// This user's, and readable by all.
+    pub fn own_and_public() -> Self {
+        Self {
+            #[cfg(unix)]
+            uid: nix::unistd::geteuid().as_raw(),
+            #[cfg(unix)]
+            gid: nix::unistd::getegid().as_raw(),
+            ..Self::PUBLIC
+        }
+    }
+
     #[cfg(unix)]
     pub fn of(metadata: &fs::Metadata) -> Self {
         use std::os::unix::fs::MetadataExt;

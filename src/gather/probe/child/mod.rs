@@ -16,7 +16,7 @@ use cl3::types::cl_platform_id;
 use opencl3::device::Device;
 
 use super::message::{MAX_DEVICES, MAX_PLATFORMS, Message, ProbeOrder, Selection, Work};
-use super::{direct, inspect, kernel};
+use super::{direct, health, inspect, kernel};
 use crate::facts::{DeviceIndex, DeviceKind, Outcome, Stage};
 use crate::system::process;
 
@@ -113,6 +113,12 @@ fn serve(order: ProbeOrder, lifeline: File, channel: &Channel) -> anyhow::Result
             on_each(&devices, channel, |device, began| {
                 kernel::build(device, &source, options, began)
             })?;
+        }
+        Work::Health(order) => {
+            let devices = list(loader, channel);
+            if let Some(listed) = devices.iter().find(|listed| listed.index == order.device) {
+                health::run(listed.handle, order, &|message| channel.send(message));
+            }
         }
         Work::ListDirectly(icds) => list_directly(icds, channel),
         Work::OpenLibraries(libraries) => open_libraries(libraries, channel),

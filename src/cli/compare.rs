@@ -1,0 +1,63 @@
+//! `cldoctor compare`: reads many machines' reports, and names the odd ones out.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::args::{CompareArgs, Format};
+use super::{Status, terminal};
+use crate::diagnose::fleet::{self, Member, Report};
+use crate::facts::text;
+use crate::report;
+use crate::system::files::{self, MIB};
+
+pub fn run(args: &CompareArgs) -> Result<Status> {
+    let paths = args.files.iter().flat_map(|path| reports_at(path));
+    let members: Vec<_> = paths.map(|path| member(&path)).collect();
+    if members.iter().all(|member| member.report.is_err()) {
+        let reason = |member: &Member| {
+            Some(format!(
+                "\n{}: {}",
+                member.file,
+                member.report.as_ref().err()?
+            ))
+        };
+        let reasons: String = members.iter().filter_map(reason).take(5).collect();
+        bail!("{}{reasons}", message!(fleet_no_reports));
+    }
+    let comparison = fleet::compare(&members);
+    match args.format {
+        Format::Text => terminal::print_page(|page| report::fleet::render(page, &comparison))?,
+        Format::Json => terminal::print_json(&report::fleet::json(&comparison))?,
+    }
+    Ok(Status::of(comparison.odd_ones.is_empty()))
+}
+
+/// A folder stands for the JSON files in it. One that cannot be listed is then named as unreadable.
+fn reports_at(path: &Path) -> Vec<PathBuf> {
+    let Ok(mut entries) = files::list(path) else {
+        return vec![path.into()];
+    };
+    entries.retain(|entry| {
+        entry
+            .extension()
+            .is_some_and(|it| it.eq_ignore_ascii_case("json"))
+    });
+    entries
+}
+
+fn member(path: &Path) -> Member {
+    let file = files::show(path);
+    let report = read(path).map_err(|error| format!("{error:#}"));
+    let label = report.as_ref().ok().and_then(|report| report.label.clone());
+    Member {
+        name: label.unwrap_or(file.clone()),
+        file,
+        report,
+    }
+}
+
+fn read(path: &Path) -> Result<Report> {
+    let content = files::read(path, 16 * MIB)?;
+    serde_json::from_str(&text::decode(&content)).with_context(|| message!(fleet_not_a_report))
+}
