@@ -8,6 +8,7 @@ mod commands;
 mod detection;
 mod differences;
 mod differential;
+mod health;
 mod icd_files;
 mod kernel;
 mod lost_libraries;

@@ -48,6 +48,8 @@ pub struct Memory(cl_mem);
 pub enum Argument {
     Memory(Memory),
     Number(u32),
+    Float(f32),
+    Double(f64),
 }
 
 impl From<Memory> for Argument {
@@ -59,6 +61,18 @@ impl From<Memory> for Argument {
 impl From<u32> for Argument {
     fn from(number: u32) -> Self {
         Self::Number(number)
+    }
+}
+
+impl From<f32> for Argument {
+    fn from(number: f32) -> Self {
+        Self::Float(number)
+    }
+}
+
+impl From<f64> for Argument {
+    fn from(number: f64) -> Self {
+        Self::Double(number)
     }
 }
 
@@ -275,6 +289,8 @@ impl Bench {
             let (size, value): (usize, *const c_void) = match argument {
                 Argument::Memory(memory) => (size_of::<cl_mem>(), (&raw const memory.0).cast()),
                 Argument::Number(number) => (size_of::<u32>(), ptr::from_ref(number).cast()),
+                Argument::Float(number) => (size_of::<f32>(), ptr::from_ref(number).cast()),
+                Argument::Double(number) => (size_of::<f64>(), ptr::from_ref(number).cast()),
             };
             // SAFETY: `value` points to `size` bytes, which are copied at once.
             called("clSetKernelArg", unsafe {

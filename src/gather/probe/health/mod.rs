@@ -144,7 +144,7 @@ impl Run<'_> {
 }
 
 /// `float` or `double`.
-trait Real: bench::Plain + Into<f64> {
+trait Real: bench::Plain + Into<f64> + Into<bench::Argument> {
     const NAME: &str;
     /// The distance from 1 to the next number.
     const EPSILON: f64;

@@ -1,9 +1,8 @@
 /* Chains of multiply-adds, whose results are exact whether or not the device fuses them.
  * speed.rs computes the same, and puts numbers and types in the place of the names in capitals. */
 
-__kernel void chains_REAL(__global const VECTOR *table, uint four, uint rounds, __global uint *times_right) {
-    /* The compiler must not know these two. */
-    REAL p = (REAL)four, q = p * (REAL)-0.0625f;
+/* As arguments, p and q are unknown to the compiler and take no register. In registers they cost an H100 a fifth of its speed. */
+__kernel void chains_REAL(__global const VECTOR *table, REAL p, REAL q, uint rounds, __global uint *times_right) {
     VECTOR x[CHAINS], y[CHAINS];
 #pragma unroll
     for (uint c = 0; c < CHAINS; c++) {

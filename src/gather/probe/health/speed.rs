@@ -10,6 +10,9 @@ use crate::facts::{DeviceKind, MismatchKind};
 const CHAINS: usize = 4;
 /// Each row of the table holds a start for x and y, and their ends.
 const ROWS: usize = 64;
+/// The factors of a step.
+const P: f64 = 4.0;
+const Q: f64 = -0.25;
 /// The steps turn x and y round, and so many bring them back.
 const PERIOD: usize = 6;
 /// Mesa's software renderer cuts a longer loop short.
@@ -19,6 +22,12 @@ const BATCHES: usize = 3;
 
 fn lanes<T: Real>(bench: &Bench) -> usize {
     (bench.lanes() * size_of::<f32>() / size_of::<T>()).max(1)
+}
+
+/// Several loads of a GPU, so that the last, which it runs half empty, counts for little.
+fn items(bench: &Bench) -> usize {
+    let loads = if bench.device.kind == DeviceKind::Cpu { 1 } else { 4 };
+    bench.items_to_fill_it() * loads
 }
 
 /// In one round of the loop. A power of two, so that no run ends where it began.
@@ -47,8 +56,8 @@ pub fn source<T: Real>(bench: &Bench) -> String {
 /// What speed.cl makes of x and y.
 fn after(steps: usize, (mut x, mut y): (f64, f64)) -> (f64, f64) {
     for _ in 0..steps {
-        x += y * 4.0;
-        y += x * -0.25;
+        x += y * P;
+        y += x * Q;
     }
     (x, y)
 }
@@ -72,7 +81,7 @@ impl<T: Real> Chains<T> {
         let mut chains = Self {
             kernel: bench.kernel(&format!("chains_{}", T::NAME))?,
             table: bench.buffer_of(&table::<T>(bench, 1))?,
-            times_right: bench.buffer_of(&vec![0u32; bench.items_to_fill_it()])?,
+            times_right: bench.buffer_of(&vec![0u32; items(bench)])?,
             rounds: 1,
             real: PhantomData,
         };
@@ -83,16 +92,17 @@ impl<T: Real> Chains<T> {
     fn launch(&self, bench: &Bench, rounds: usize) -> Step<()> {
         let arguments = [
             self.table.into(),
-            4.into(),
+            T::nearest(P).into(),
+            T::nearest(Q).into(),
             (rounds as u32).into(),
             self.times_right.into(),
         ];
-        bench.launch(&self.kernel, bench.items_to_fill_it(), &arguments)
+        bench.launch(&self.kernel, items(bench), &arguments)
     }
 
     pub fn gflops(&self, run: &mut Run) -> Step<f64> {
         let bench = run.bench;
-        let items = bench.items_to_fill_it();
+        let items = items(bench);
         bench.write(self.table, &table::<T>(bench, self.rounds))?;
         bench.write(self.times_right, &vec![0u32; items])?;
         let mut fastest = f64::INFINITY;

@@ -224,3 +224,14 @@ fn a_gpu_that_the_application_passes_over_is_an_error_only_where_all_are_wanted(
             .blames(&["app-setting-off"]);
     }
 }
+
+#[test]
+#[ignore = "needs the lab: run tests/run"]
+fn ffmpeg_must_be_told_which_of_two_devices_to_use() {
+    let m = Machine::stub_cpu();
+    m.driver(Stub::new("libother.so").platform("Other").cpu("Other CPU"));
+    m.application("ffmpeg");
+    m.check_with("", "--app ffmpeg")
+        .says("app-needs-device-choice")
+        .says("-init_hw_device opencl=ocl:");
+}

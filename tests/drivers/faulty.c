@@ -1,0 +1,116 @@
+/* Real PoCL with one fault of the kind that failing hardware has. The macro FAULT names it.
+ *
+ * It puts its own calls into PoCL's function table, so PoCL must not be registered beside it. */
+#define _GNU_SOURCE
+#define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl_icd.h>
+#include <dlfcn.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { STUCK_BIT, ALIASED, CORRUPT_TRANSFER, INEXACT_FUNCTION, RARE_WRONG_RESULT, HANG, SLOWDOWN, LOST_LAUNCHES, FULL };
+
+#define MIB ((size_t)1 << 20)
+/* A buffer of this size reaches the faulty memory. */
+#define LARGE (64 * MIB)
+
+static cl_platform_id platform;
+static cl_icd_dispatch pocl;
+static uint32_t *large_buffer;
+
+#define EVENTS cl_uint count, const cl_event *awaited, cl_event *event
+
+static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *status) {
+    static size_t large_bytes;
+    if (size < LARGE || host) return pocl.clCreateBuffer(context, flags, size, host, status);
+    if (FAULT == FULL && large_bytes + size > 3 * LARGE) {
+        *status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+        return NULL;
+    }
+    large_bytes += size;
+
+    /* PoCL computes directly in memory that it is given. */
+    char *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (FAULT == ALIASED) mremap(memory, 0, MIB, MREMAP_MAYMOVE | MREMAP_FIXED, memory + 32 * MIB);
+    if (!large_buffer) large_buffer = (uint32_t *)memory;
+    return pocl.clCreateBuffer(context, flags | CL_MEM_USE_HOST_PTR, size, memory, status);
+}
+
+static cl_int write_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t size,
+                           const void *data, EVENTS) {
+    cl_int status = pocl.clEnqueueWriteBuffer(queue, buffer, blocks, offset, size, data, count, awaited, event);
+    if (FAULT == CORRUPT_TRANSFER && size > 8 * MIB) {
+        char damaged = ((const char *)data)[8 * MIB] ^ 4;
+        pocl.clEnqueueWriteBuffer(queue, buffer, CL_TRUE, offset + 8 * MIB, 1, &damaged, 0, NULL, NULL);
+    }
+    return status;
+}
+
+static cl_program create_program(cl_context context, cl_uint count, const char **texts, const size_t *lengths,
+                                 cl_int *status) {
+    const char *prefix = "";
+    if (FAULT == INEXACT_FUNCTION) prefix = "#undef exp\n#define exp(x) (_cl_exp(x) * 1.00001f)\n";
+    if (FAULT == RARE_WRONG_RESULT) prefix = "#undef mul_hi\n#define mul_hi(a, b) (_cl_mul_hi(a, b) ^ ((a) % 2003 == 7))\n";
+    char *source;
+    int length = lengths && lengths[0] ? (int)lengths[0] : (int)strlen(texts[0]);
+    if (count != 1 || asprintf(&source, "%s%.*s", prefix, length, texts[0]) < 0) _exit(99);
+    return pocl.clCreateProgramWithSource(context, 1, (const char **)&source, NULL, status);
+}
+
+static long microseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000000 + now.tv_nsec / 1000;
+}
+
+static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
+                     const size_t *items, const size_t *group, EVENTS) {
+    while (FAULT == HANG && large_buffer) pause();
+    if (FAULT == LOST_LAUNCHES && large_buffer) return pocl.clEnqueueMarkerWithWaitList(queue, count, awaited, event);
+
+    long started = microseconds();
+    cl_int status = pocl.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, items, group, count, awaited, event);
+    pocl.clFinish(queue);
+    if (FAULT == STUCK_BIT && large_buffer) large_buffer[5 * MIB / 4] |= 1 << 13;
+    /* Only arithmetic, which keeps the test short. */
+    char name[64] = "";
+    pocl.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
+    if (FAULT == SLOWDOWN && large_buffer && strstr(name, "chains")) usleep(20 * (microseconds() - started));
+    return status;
+}
+
+static void inject(void) {
+    void *(*look_up)(const char *) = dlsym(dlopen("libpocl.so.2", RTLD_NOW), "clGetExtensionFunctionAddress");
+    cl_int (*list_platforms)(cl_uint, cl_platform_id *, cl_uint *) = look_up("clIcdGetPlatformIDsKHR");
+    list_platforms(1, &platform, NULL);
+
+    cl_icd_dispatch *table = *(cl_icd_dispatch **)platform;
+    pocl = *table;
+    char *first_page = (char *)table - (uintptr_t)table % getpagesize();
+    mprotect(first_page, (char *)(table + 1) - first_page, PROT_READ | PROT_WRITE);
+    table->clCreateBuffer = create_buffer;
+    table->clEnqueueWriteBuffer = write_buffer;
+    table->clCreateProgramWithSource = create_program;
+    table->clEnqueueNDRangeKernel = launch;
+}
+
+static cl_int get_platforms(cl_uint room, cl_platform_id *out, cl_uint *count) {
+    if (!platform) inject();
+    if (out && room) *out = platform;
+    if (count) *count = 1;
+    return CL_SUCCESS;
+}
+
+static cl_int get_platform_info(cl_platform_id asked, cl_uint query, size_t room, void *out, size_t *size_out) {
+    return pocl.clGetPlatformInfo(asked, query, room, out, size_out);
+}
+
+void *clGetExtensionFunctionAddress(const char *name) {
+    if (strcmp(name, "clIcdGetPlatformIDsKHR") == 0) return get_platforms;
+    if (strcmp(name, "clGetPlatformInfo") == 0) return get_platform_info;
+    return NULL;
+}
