@@ -10,6 +10,7 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use crate::db::{DB, OsTarget};
+use crate::diagnose::fleet;
 use crate::facts::{PciId, SettingsFormat, Version, pci_address, text};
 use crate::fix::openpgp::Keyring;
 use crate::fix::receipt::Receipt;
@@ -22,7 +23,7 @@ use crate::system::units;
 pub type Parser = fn(&[u8]);
 
 /// Each has a folder of its name in `tests/samples`.
-pub const PARSERS: [(&str, Parser); 18] = [
+pub const PARSERS: [(&str, Parser); 19] = [
     ("apt-sources", sources),
     ("capture", facts::capture),
     ("capture-edits", facts::edited_capture),
@@ -36,6 +37,7 @@ pub const PARSERS: [(&str, Parser); 18] = [
     ("packages", package_output),
     ("pe", |bytes| drop(pe_imports::parse(Cursor::new(bytes)))),
     ("receipt", receipt),
+    ("report", fleet_report),
     ("script", start_script),
     ("settings", settings_file),
     ("sysfs", sysfs),
@@ -53,6 +55,15 @@ fn in_tests(path: &str) -> PathBuf {
 fn elf_file(bytes: &[u8]) {
     elf::parse(Cursor::new(bytes));
     elf::parse_symbols(Cursor::new(bytes));
+}
+
+fn fleet_report(bytes: &[u8]) {
+    let member = || fleet::Member {
+        name: String::new(),
+        file: String::new(),
+        report: serde_json::from_str(&text::decode(bytes)).map_err(|error| error.to_string()),
+    };
+    assert_eq!(fleet::compare(&[member(), member()]).reports, 2);
 }
 
 fn start_script(bytes: &[u8]) {

@@ -25,13 +25,13 @@ static uint32_t *large_buffer;
 #define EVENTS cl_uint count, const cl_event *awaited, cl_event *event
 
 static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *status) {
-    static size_t large_bytes;
-    if (size < LARGE || host) return pocl.clCreateBuffer(context, flags, size, host, status);
-    if (FAULT == FULL && large_bytes + size > 3 * LARGE) {
+    static size_t whole_mib;
+    if (FAULT == FULL && whole_mib + size / MIB > 260) {
         *status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
         return NULL;
     }
-    large_bytes += size;
+    whole_mib += size / MIB;
+    if (size < LARGE || host) return pocl.clCreateBuffer(context, flags, size, host, status);
 
     /* PoCL computes directly in memory that it is given. */
     char *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);

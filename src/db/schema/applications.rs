@@ -40,6 +40,9 @@ pub struct Application {
     pub vetoes: Vec<String>,
     /// The argument that does the same.
     pub off_flag: Option<String>,
+    /// It tries `libOpenCL.so` before `libOpenCL.so.1`, and the two can be different loaders.
+    #[serde(default)]
+    pub opens_link_first: bool,
     /// The variable that gives it another loader.
     pub loader_variable: Option<String>,
     #[serde(default)]

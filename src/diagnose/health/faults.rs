@@ -67,7 +67,10 @@ fn mismatches(tested: &Tested, kind: MismatchKind) -> Option<Finding> {
         MismatchKind::Transfer => (
             Code::TransferCorrupt,
             message!(health_transfer_corrupt, name),
-            message!(health_reseat),
+            match tested.health.memory.usage {
+                MemoryUse::Shared => message!(health_test_main_memory),
+                MemoryUse::Own | MemoryUse::Display => message!(health_reseat),
+            },
         ),
         MismatchKind::Computation => (
             Code::WrongResult,
@@ -117,6 +120,8 @@ fn unfinished(tested: &Tested) -> Option<Finding> {
             message!(smoke_call_failed, call, error = error_name(*code)),
         ),
         (_, ProbeExit::Finished) if tested.health.rounds > 0 => return None,
+        // The tests end early where a wrong result makes the rest meaningless.
+        (_, ProbeExit::Finished) if !tested.health.mismatches.is_empty() => return None,
         (_, ProbeExit::Finished) => (Code::HealthTestFailed, message!(program_device_is_gone)),
         (_, ProbeExit::NotRun(why)) => (Code::HealthTestFailed, why.clone()),
         (_, ending @ ProbeExit::Crashed(_)) => (Code::RuntimeCrashed, ending.to_string()),

@@ -87,8 +87,18 @@ impl Claimed {
         }
         let first = &blocks[0];
         kernels.pace(first.buffer, first.bytes)?;
-        prove_that_errors_are_seen(run, kernels, first)?;
         Ok(Self(blocks))
+    }
+
+    /// A kernel that does nothing would otherwise pass for one that finds nothing.
+    pub fn are_errors_seen(&self, run: &mut Run, kernels: &Kernels) -> Step<bool> {
+        let (buffer, pattern) = (self.0[0].buffer, Pattern::random());
+        kernels.fill(buffer, UNIT, pattern)?;
+        kernels.verify(buffer, UNIT, pattern.inverse(), 0)?;
+        let words = UNIT / size_of::<u32>();
+        let missed = words.abs_diff(kernels.report()?.errors as usize);
+        run.tally(MismatchKind::Computation, "memory check", missed, words);
+        Ok(missed == 0)
     }
 
     pub fn sweep(&self, run: &mut Run, kernels: &Kernels) -> Step<()> {
@@ -166,17 +176,6 @@ fn make_room(run: &Run, blocks: &mut Vec<Block>) {
     {
         run.bench.release(smallest.buffer);
     }
-}
-
-/// A kernel that does nothing would otherwise pass for one that finds nothing.
-fn prove_that_errors_are_seen(run: &mut Run, kernels: &Kernels, block: &Block) -> Step<()> {
-    let pattern = Pattern::random();
-    kernels.fill(block.buffer, UNIT, pattern)?;
-    kernels.verify(block.buffer, UNIT, pattern.inverse(), 0)?;
-    let words = UNIT / size_of::<u32>();
-    let missed = words.abs_diff(kernels.report()?.errors as usize);
-    run.tally(MismatchKind::Computation, "memory check", missed, words);
-    Ok(())
 }
 
 /// Two wrong words that each belong at the same distance from where they were found.

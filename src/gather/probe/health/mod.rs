@@ -85,6 +85,9 @@ impl Run<'_> {
         let mut transfers = transfers::Transfers::new(bench, &pattern, usage)?;
         self.begin(HealthTest::Memory);
         let claimed = memory::Claimed::new(self, &pattern, usage)?;
+        if !claimed.are_errors_seen(self, &pattern)? {
+            return Ok(());
+        }
         loop {
             self.begin(HealthTest::Memory);
             claimed.sweep(self, &pattern)?;

@@ -26,7 +26,11 @@ fn lanes<T: Real>(bench: &Bench) -> usize {
 
 /// Several loads of a GPU, so that the last, which it runs half empty, counts for little.
 fn items(bench: &Bench) -> usize {
-    let loads = if bench.device.kind == DeviceKind::Cpu { 1 } else { 4 };
+    let loads = if bench.device.kind == DeviceKind::Cpu {
+        1
+    } else {
+        4
+    };
     bench.items_to_fill_it() * loads
 }
 

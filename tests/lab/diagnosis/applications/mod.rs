@@ -235,3 +235,19 @@ fn ffmpeg_must_be_told_which_of_two_devices_to_use() {
         .says("app-needs-device-choice")
         .says("-init_hw_device opencl=ocl:");
 }
+
+/// As in NVIDIA's images, where CUDA brings `libOpenCL.so.1` and the distribution `libOpenCL.so`.
+#[test]
+#[ignore = "needs the lab: run tests/run"]
+fn an_application_that_opens_the_development_link_gets_that_loader() {
+    let m = Machine::darktable_on_rusticl();
+    m.save_as_user(RC, "clplatform_rusticl=true\n");
+    m.check_with("", "--app darktable").ready();
+    let finds_nothing =
+        "int clGetPlatformIDs(int room, void *out, int *count) { *count = 0; return -1001; }";
+    m.compile(Elf::library("/usr/lib/libOpenCL.so", finds_nothing));
+    m.check().exits(0);
+    m.check_with("", "--app darktable")
+        .blames(&["loader-shadowed"])
+        .says("/usr/lib/libOpenCL.so");
+}

@@ -26,14 +26,13 @@ fn free_port() -> u16 {
 #[ignore = "needs the lab: run tests/run"]
 fn slow_node_exporter_serves_the_metrics_and_promtool_accepts_them() {
     let m = Machine::with(13, &TOOLS);
-    m.gpu(Gpu::pci(SLOT, "1002:67df").driver("amdgpu"));
     let faulty = m.faulty_pocl("STUCK_BIT");
     m.sh("mkdir /metrics");
-    for command in ["check", "health"] {
+    for (command, status) in [("check", 0), ("health", 1)] {
         m.root(&format!(
             r#"OCL_ICD_VENDORS={faulty} cldoctor {command} --label 'a "b" \é' --format prometheus -o /metrics/{command}.prom"#
         ))
-        .exits(1);
+        .exits(status);
         m.sh(&format!("promtool check metrics </metrics/{command}.prom"));
     }
     assert_eq!(m.sh("ls -A /metrics"), "check.prom\nhealth.prom\n");
@@ -43,11 +42,13 @@ fn slow_node_exporter_serves_the_metrics_and_promtool_accepts_them() {
         "prometheus-node-exporter --web.listen-address={address} --collector.disable-defaults \
          --collector.textfile --collector.textfile.directory=/metrics"
     ));
-    m.root(&format!("curl -s --noproxy '*' --retry 9 --retry-connrefused http://{address}/metrics"))
-        .says("node_textfile_scrape_error 0")
-        .says(r#"cldoctor_check_ready{label="a \"b\" \\é"} 0"#)
-        .says(r#"cldoctor_health_healthy{label="a \"b\" \\é"} 0"#)
-        .says(r#"cldoctor_health_findings{code="memory-errors""#);
+    m.root(&format!(
+        "curl -s --noproxy '*' --retry 9 --retry-connrefused http://{address}/metrics"
+    ))
+    .says("node_textfile_scrape_error 0")
+    .says(r#"cldoctor_check_ready{label="a \"b\" \\é"} 1"#)
+    .says(r#"cldoctor_health_healthy{label="a \"b\" \\é"} 0"#)
+    .says(r#"cldoctor_health_findings{code="memory-errors""#);
 }
 
 #[test]
@@ -55,7 +56,10 @@ fn slow_node_exporter_serves_the_metrics_and_promtool_accepts_them() {
 fn slow_ansible_collects_reports_that_compare_reads() {
     let m = Machine::with(13, &TOOLS);
     let faulty = m.faulty_pocl("STUCK_BIT");
-    m.write("/playbook.yml", include_str!("../../../../packaging/fleet/playbook.yml"));
+    m.write(
+        "/playbook.yml",
+        include_str!("../../../../packaging/fleet/playbook.yml"),
+    );
     m.install(
         "/faulty-python",
         format!("#!/bin/sh\nOCL_ICD_VENDORS={faulty} exec python3 \"$@\""),
@@ -72,14 +76,20 @@ fn slow_ansible_collects_reports_that_compare_reads() {
     .wait()
     .says("PLAY RECAP");
 
-    let comparison = m.user("cd; cldoctor compare reports --format json").exits(1);
+    let comparison = m
+        .user("cd; cldoctor compare reports --format json")
+        .exits(1);
     let odd_ones = comparison.json()["odd_ones"].as_array().unwrap().clone();
     let faults: Vec<_> = odd_ones
         .iter()
         .filter(|it| it["reason"] != "slower")
         .map(|it| [&it["name"], &it["reason"]])
         .collect();
-    assert_eq!(faults, [["faulty", "unhealthy"], ["reports/gone.json", "damaged"]], "{comparison}");
+    assert_eq!(
+        faults,
+        [["faulty", "unhealthy"], ["reports/gone.json", "damaged"]],
+        "{comparison}"
+    );
     assert_eq!(m.sh("find /tmp -name cldoctor"), "");
 }
 
@@ -89,16 +99,19 @@ fn slow_slurm_drains_a_faulty_node_and_leaves_a_sound_one() {
     const CHECK: &str = "/usr/local/sbin/slurm-health-check";
     let m = Machine::with(13, &TOOLS);
     let faulty = m.faulty_pocl("STUCK_BIT");
-    m.install(CHECK, include_str!("../../../../packaging/fleet/slurm-health-check"));
+    m.install(
+        CHECK,
+        include_str!("../../../../packaging/fleet/slurm-health-check"),
+    );
     m.write("/etc/slurm/cgroup.conf", "CgroupPlugin=disabled\n");
     m.write(
         "/etc/slurm/slurm.conf",
         format!(
-            "ClusterName=lab\nSlurmctldHost=labhost(127.0.0.1)\nSlurmctldPort={}\nSlurmdPort={}\n\
+            "ClusterName=lab\nSlurmctldHost=labhost\nSlurmctldPort={}\nSlurmdPort={}\n\
              CommunicationParameters=NoCtldInAddrAny,NoInAddrAny\n\
              StateSaveLocation=/tmp/state\nSlurmdSpoolDir=/tmp/spool\nProctrackType=proctrack/linuxproc\n\
              HealthCheckProgram={CHECK}\nHealthCheckInterval=10\nHealthCheckNodeState=IDLE\n\
-             NodeName=labhost NodeAddr=127.0.0.1\nPartitionName=all Nodes=labhost Default=YES\n",
+             NodeName=labhost\nPartitionName=all Nodes=labhost Default=YES\n",
             free_port(),
             free_port()
         ),

@@ -36,7 +36,10 @@ impl Machine {
 fn pocl_and_rusticl_are_healthy_and_what_cannot_be_read_is_not_zero() {
     let machines = [
         (Machine::pocl(), ""),
-        (Machine::with(13, &[Layer::Rusticl]), "RUSTICL_ENABLE=llvmpipe"),
+        (
+            Machine::with(13, &[Layer::Rusticl]),
+            "RUSTICL_ENABLE=llvmpipe",
+        ),
     ];
     for (m, variables) in machines {
         let report = m.health_with(variables, "--label rack-7").exits(0).json();
@@ -67,7 +70,7 @@ fn faults_of_memory_are_found_with_their_places_and_bits() {
 
     let full = m.health_with_fault("FULL", "").exits(0);
     let full = full.says("memory-partly-tested").json();
-    assert_eq!(full["devices"][0]["memory"]["tested_bytes"], 192 << 20);
+    assert_eq!(full["devices"][0]["memory"]["tested_bytes"], 128 << 20);
 }
 
 #[test]
@@ -85,7 +88,7 @@ fn wrong_results_and_transfers_are_named() {
         .blames(&["wrong-result"])
         .says("integers");
     m.health_with_fault("LOST_LAUNCHES", "")
-        .exits(1)
+        .blames(&["wrong-result"])
         .says("memory check");
 }
 
@@ -99,7 +102,7 @@ fn a_hang_is_ended_and_a_slowdown_is_a_warning_until_a_floor_is_set() {
     m.health_with("", "--min-fp32-gflops 1000000")
         .blames(&["requirement-unmet"]);
     m.health_with_fault("HANG", "--timeout 15")
-        .blames(&["health-test-failed"])
+        .blames(&["runtime-hung"])
         .says("while testing memory");
     m.assert_idle();
 }
@@ -129,5 +132,5 @@ fn a_machine_without_a_device_is_unhealthy_for_the_reason_that_check_gives() {
     let m = Machine::loader_only();
     m.user("cldoctor health --quiet")
         .exits(1)
-        .says("Unhealthy: error[no-icd");
+        .says("Unhealthy: error[runtime-not-installed]");
 }

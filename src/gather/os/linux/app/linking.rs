@@ -33,6 +33,10 @@ impl OwnFolders {
         folders
     }
 
+    fn of_program(path: &Path) -> Self {
+        elf::dynamic(path).map_or_else(Self::default, |dynamic| Self::of(path, &dynamic))
+    }
+
     /// A RUNPATH switches off an inherited RPATH too.
     fn rpath_in_force(&self) -> &[PathBuf] {
         if self.runpath.is_empty() {
@@ -78,10 +82,7 @@ pub fn follow_libraries(
 ) -> Vec<PathBuf> {
     let search = Search::new(Some(library_path));
     let system = Search::new(None);
-    let program_folders = match elf::dynamic(program) {
-        Some(dynamic) => OwnFolders::of(program, &dynamic),
-        None => OwnFolders::default(),
-    };
+    let program_folders = OwnFolders::of_program(program);
 
     // Each file waits with the RPATH that it inherits.
     let mut queue = VecDeque::from([(program.to_owned(), program_folders.rpath.clone())]);
@@ -131,6 +132,12 @@ pub fn follow_libraries(
     app.bundled.reverse();
     add_rpath_to_environment(&program_folders.rpath, library_path, app);
     linked
+}
+
+/// What `program` gets when it opens `libOpenCL.so`.
+pub fn development_link(program: &Path, bits: u8, library_path: &str) -> Option<PathBuf> {
+    let search = Search::new(Some(library_path));
+    OwnFolders::of_program(program).find("libOpenCL.so", bits, &search)
 }
 
 /// All that a library links to, as it would be found in a program with this `library_path`.

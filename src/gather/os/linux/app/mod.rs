@@ -102,6 +102,11 @@ impl Inspection<'_> {
 
         let linked =
             linking::follow_libraries(executable, module.clone(), bits, &library_path, app);
+        if self.profile.is_some_and(|profile| profile.opens_link_first)
+            && let Some(link) = linking::development_link(executable, bits, &library_path)
+        {
+            app.loader = Some(files::real_path(link));
+        }
         app.shows_no_opencl = !app.is_packed && !signs::uses_opencl(user_of_opencl, &linked);
         let is_lost = |library: &&PathBuf| {
             !library.exists() && !files::name(library).starts_with("libOpenCL")
