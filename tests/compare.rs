@@ -59,6 +59,36 @@ fn the_odd_ones_are_named_and_a_damaged_report_stops_nothing() {
 }
 
 #[test]
+fn a_machine_that_passed_stands_out_by_a_missing_gpu_or_a_rare_warning() {
+    let temporary = tempfile::tempdir().unwrap();
+    let folder = &temporary.path().join("as/ansible/fetches");
+    std::fs::create_dir_all(folder).unwrap();
+    let gpu = serde_json::from_str::<Value>(HEALTH).unwrap()["devices"][0].clone();
+    for name in ["a", "b", "c"] {
+        save_changed(folder, name, "/devices", json!([gpu, gpu]));
+    }
+    assert_eq!(compare(temporary.path()).0, 0);
+
+    let warning = json!({"code": "link-degraded", "severity": "warning", "message": "x4"});
+    save_changed(folder, "d", "/findings", json!([warning]));
+    save_changed(folder, "e", "/devices/0/type", json!("cpu"));
+    save_changed(folder, "f", "/devices/0/speed/fp32_gflops", json!(1e308));
+    let comparison = compare(temporary.path()).1;
+    let odd_ones = comparison["odd_ones"].as_array().unwrap();
+    let messages: Vec<_> = odd_ones.iter().map(|it| &it["message"]).collect();
+    assert_eq!(
+        messages,
+        [
+            "cannot be read: it gives a speed that no device has",
+            "has 1 x NVIDIA H200, where others have 2",
+            "has a warning that most do not: x4",
+            "has 1 x NVIDIA H200, where others have 2",
+            "has no GPU, where most have one"
+        ]
+    );
+}
+
+#[test]
 fn a_report_that_powershell_saved_is_like_any_other() {
     let folder = tempfile::tempdir().unwrap();
     let text = format!("\u{feff}{}", HEALTH.replace('\n', "\r\n"));

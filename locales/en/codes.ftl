@@ -203,7 +203,7 @@ code_hardware_errors = the hardware has counted errors of its own
     .next = Reset the GPU or reboot, and test again. If the counts keep rising, reseat or replace the card.
 
 code_health_test_failed = the health test could not be completed
-    .causes = An OpenCL call failed, often because other programs hold all of the device's memory, or because the GPU was reset or fell off the bus.
+    .causes = The tests crashed, hung, or had an OpenCL call refused, often because other programs hold all of the device's memory, or because the GPU was reset or fell off the bus.
     .next = Test again once the device is idle, and read the kernel's log.
 
 code_link_degraded = the PCIe link is slower or narrower than the card and its slot allow

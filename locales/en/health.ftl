@@ -57,6 +57,7 @@ health_test_main_memory = this is the machine's own memory: take the machine out
 health_reseat = reseat the card, try it without a riser, and look at the slot's settings in the firmware
 health_update_runtime = look for a variable that adds fast-math build options; otherwise update the runtime, or use another
 health_read_kernel_log = read the kernel's log (sudo dmesg), and test again while the device is idle
+health_lift_limits = test again without this limit, which may be the cause: { $limits }
 health_reset = reset the GPU or reboot, and test again; if it comes back, replace the card
 health_out_of_spare_rows = its memory has no spare row left for a bad one: replace the card
 health_test_when_idle = test again while nothing else uses it
@@ -103,14 +104,20 @@ report_health_time = It took { $seconds } s, for { $count ->
 
 fleet_unreadable = cannot be read: { $why }
 fleet_not_a_report = it is not the JSON of "cldoctor check" or "cldoctor health"
+fleet_folder_without_reports = it is a folder with no .json file
+fleet_empty = it is empty
+fleet_impossible_speed = it gives a speed that no device has
 fleet_no_reports = none of these files is a report
 fleet_not_ready = not ready: { $summary }
 fleet_unhealthy = unhealthy: { $summary }
-fleet_other_version = { $model } has driver { $version }, where most have { $usual }
+fleet_other_version = { $model } has driver { $version }, where others have { $usual }
+fleet_fewer_devices = has { $count } x { $model }, where others have { $usual }
+fleet_no_gpu = has no GPU, where most have one
+fleet_warning = has a warning that most do not: { $warning }
 fleet_slower = { $model } reaches { $measured } for { $what }, where its like reach { $usual }
 report_fleet_group = { $count } x { $model }, driver { $version }
 report_fleet_medians = medians: { $figures }
-report_fleet_all_alike = All alike:
+report_fleet_all_alike = No odd one out:
 report_fleet_none_odd = { $count ->
     [one] the one report has nothing odd.
    *[other] none of { $count } reports stands out.

@@ -16,7 +16,7 @@ spec:
         kubernetes.io/hostname: NODE # The node to test goes here.
       containers:
         - name: health
-          image: opencl-nvidia # Built as in packaging/docker.
+          image: REGISTRY/opencl-nvidia # Yours, built as in packaging/docker.
           command: [cldoctor, health, --format=json, "--label=$(NODE_NAME)"]
           env:
             - name: NODE_NAME
@@ -25,4 +25,4 @@ spec:
                   fieldPath: spec.nodeName
           resources:
             limits:
-              nvidia.com/gpu: 1 # All of the node's GPUs, to test them all.
+              nvidia.com/gpu: 1 # Set this to the node's number of GPUs.

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
 
 use super::args::{CompareArgs, Format};
 use super::{Status, terminal};
@@ -11,8 +12,14 @@ use crate::facts::text;
 use crate::report;
 use crate::system::files::{self, MIB};
 
+const DEEPEST_FOLDER: usize = 8;
+
 pub fn run(args: &CompareArgs) -> Result<Status> {
-    let paths = args.files.iter().flat_map(|path| reports_at(path));
+    let paths = args
+        .files
+        .iter()
+        .flat_map(|path| reports_at(path, DEEPEST_FOLDER))
+        .unique();
     let members: Vec<_> = paths.map(|path| member(&path)).collect();
     if members.iter().all(|member| member.report.is_err()) {
         let reason = |member: &Member| {
@@ -33,17 +40,23 @@ pub fn run(args: &CompareArgs) -> Result<Status> {
     Ok(Status::of(comparison.odd_ones.is_empty()))
 }
 
-/// A folder stands for the JSON files in it. One that cannot be listed is then named as unreadable.
-fn reports_at(path: &Path) -> Vec<PathBuf> {
-    let Ok(mut entries) = files::list(path) else {
-        return vec![path.into()];
-    };
-    entries.retain(|entry| {
-        entry
+/// A folder stands for the JSON files below it. One with none stands for itself, and is named as unreadable.
+fn reports_at(path: &Path, depth: usize) -> Vec<PathBuf> {
+    let mut reports = Vec::new();
+    for entry in files::list(path).unwrap_or_default() {
+        if depth > 0 && entry.is_dir() && !entry.is_symlink() {
+            reports.extend(reports_at(&entry, depth - 1));
+        } else if entry
             .extension()
             .is_some_and(|it| it.eq_ignore_ascii_case("json"))
-    });
-    entries
+        {
+            reports.push(entry);
+        }
+    }
+    if reports.is_empty() {
+        reports.push(path.into());
+    }
+    reports
 }
 
 fn member(path: &Path) -> Member {
@@ -58,6 +71,14 @@ fn member(path: &Path) -> Member {
 }
 
 fn read(path: &Path) -> Result<Report> {
+    ensure!(!path.is_dir(), message!(fleet_folder_without_reports));
     let content = files::read(path, 16 * MIB)?;
-    serde_json::from_str(&text::decode(&content)).with_context(|| message!(fleet_not_a_report))
+    ensure!(!content.is_empty(), message!(fleet_empty));
+    let report: Report = serde_json::from_str(&text::decode(&content))
+        .with_context(|| message!(fleet_not_a_report))?;
+    ensure!(
+        !report.has_impossible_speed(),
+        message!(fleet_impossible_speed)
+    );
+    Ok(report)
 }

@@ -22,6 +22,32 @@ pub struct Report {
     summary: String,
     pub label: Option<String>,
     devices: Vec<ReportedDevice>,
+    findings: Vec<ReportedFinding>,
+}
+
+impl Report {
+    pub fn has_impossible_speed(&self) -> bool {
+        let of_devices = self.devices.iter().cartesian_product(Figure::VARIANTS);
+        let mut figures = of_devices.filter_map(|(device, figure)| figure.of(&device.speed));
+        figures.any(|figure| !(0.0..1e9).contains(&figure))
+    }
+
+    fn has_gpu(&self) -> bool {
+        self.devices.iter().any(|it| it.r#type == DeviceKind::Gpu)
+    }
+
+    /// One for each code.
+    fn warnings(&self) -> impl Iterator<Item = &ReportedFinding> {
+        let warnings = self.findings.iter().filter(|it| it.severity == "warning");
+        warnings.unique_by(|it| &it.code)
+    }
+}
+
+#[derive(Deserialize)]
+struct ReportedFinding {
+    code: String,
+    severity: String,
+    message: String,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -67,6 +93,8 @@ pub enum Oddity {
     Damaged,
     NotReady,
     Unhealthy,
+    FewerDevices,
+    Warning,
     Slower,
     OtherVersion,
 }
@@ -118,13 +146,14 @@ impl Member {
     /// Beside a GPU, nobody compares CPUs.
     fn devices(&self) -> impl Iterator<Item = &ReportedDevice> {
         let all = self.report.iter().flat_map(|report| &report.devices);
-        let has_gpu = all.clone().any(|device| device.r#type == DeviceKind::Gpu);
+        let has_gpu = self.report.as_ref().is_ok_and(Report::has_gpu);
         all.filter(move |device| !has_gpu || device.r#type != DeviceKind::Cpu)
     }
 }
 
 pub fn compare(members: &[Member]) -> Comparison {
     let mut odd_ones: Vec<_> = members.iter().filter_map(Member::own_fault).collect();
+    odd_ones.extend(unlike_most(members));
     let mut by_model = BTreeMap::<_, BTreeMap<_, Devices>>::new();
     for member in members {
         for device in member.devices() {
@@ -139,6 +168,7 @@ pub fn compare(members: &[Member]) -> Comparison {
     }
     let mut groups = Vec::new();
     for ((model, platform), by_version) in by_model {
+        odd_ones.extend(with_fewer_devices(model, by_version.values().flatten()));
         // Of two that are as common, the newer is taken for the intended one.
         let usual = by_version
             .iter()
@@ -170,6 +200,56 @@ pub fn compare(members: &[Member]) -> Comparison {
         groups,
         odd_ones,
     }
+}
+
+/// The machines that passed, yet lack a GPU or have a warning, unlike most.
+fn unlike_most(members: &[Member]) -> Vec<OddOne> {
+    let reports = || {
+        members
+            .iter()
+            .filter_map(|it| Some((it, it.report.as_ref().ok()?)))
+    };
+    let count = reports().count();
+    let with_gpu = reports().filter(|(_, report)| report.has_gpu()).count();
+    let warnings = reports().flat_map(|(_, report)| report.warnings());
+    let warned_of = warnings.counts_by(|warning| &warning.code);
+
+    let mut odd_ones = Vec::new();
+    for (member, report) in reports().filter(|(member, _)| member.own_fault().is_none()) {
+        if !report.has_gpu() && with_gpu * 2 > count {
+            odd_ones.push(member.odd(Oddity::FewerDevices, message!(fleet_no_gpu)));
+        }
+        for warning in report
+            .warnings()
+            .filter(|it| warned_of[&it.code] * 2 <= count)
+        {
+            let message = message!(fleet_warning, warning = warning.message);
+            odd_ones.push(member.odd(Oddity::Warning, message));
+        }
+    }
+    odd_ones
+}
+
+/// A card that has fallen off the bus leaves no finding, only a smaller count.
+fn with_fewer_devices<'a>(
+    model: &str,
+    devices: impl Iterator<Item = &'a (&'a Member, &'a ReportedDevice)>,
+) -> Vec<OddOne> {
+    let by_file = devices
+        .map(|(member, _)| *member)
+        .into_group_map_by(|member| &member.file);
+    let frequencies = by_file.values().counts_by(Vec::len);
+    let commonest = frequencies
+        .into_iter()
+        .max_by_key(|&(count, frequency)| (frequency, count));
+    let usual = commonest.map_or(0, |(count, _)| count);
+    let short = by_file.values().filter(|own| own.len() < usual);
+    short
+        .map(|own| {
+            let message = message!(fleet_fewer_devices, model, count = own.len(), usual);
+            own[0].odd(Oddity::FewerDevices, message)
+        })
+        .collect()
 }
 
 /// Of an even number the upper middle one, so that of two devices the slower can stand out.

@@ -89,7 +89,6 @@ pub fn examine(options: &Options, db: &Db) -> Result<Facts> {
     let patience_until = |deadline| Patience {
         clock: &clock,
         silence: options.timeout,
-        has_heartbeat: false,
         deadline,
     };
     let mut facts = Facts {
@@ -130,7 +129,6 @@ fn test_health(
         let patience = Patience {
             clock: &Clock::start(),
             silence: options.timeout,
-            has_heartbeat: true,
             deadline: duration + options.time_limit,
         };
         let experiment = Experiment::Health(device.index);

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::wire::JsonRun;
 use super::{Page, Tone, check};
 use crate::diagnose::health::{HealthVerdict, Tested};
-use crate::facts::{Figure, Health, MemoryUse, MismatchKind, text};
+use crate::facts::{Figure, Health, HealthTest, MemoryUse, MismatchKind, text};
 
 pub fn render(page: &mut Page, verdict: &HealthVerdict, run: &JsonRun) {
     for tested in &verdict.devices {
@@ -39,12 +39,24 @@ fn device(page: &mut Page, tested: &Tested) {
     );
     page.labelled(0, &tested.label, Tone::Strong, &format!("  ({details})"));
 
-    let tone_if_wrong = |is_wrong| if is_wrong { Tone::Bad } else { Tone::Good };
+    let tone = |test, is_wrong| {
+        if is_wrong || tested.broke_off_in(test) {
+            Tone::Bad
+        } else {
+            Tone::Good
+        }
+    };
     let mut kinds = health.mismatches.iter().map(|it| it.kind);
-    let transfers_tone = tone_if_wrong(kinds.clone().contains(&MismatchKind::Transfer));
-    let arithmetic_tone = tone_if_wrong(kinds.any(|kind| kind != MismatchKind::Transfer));
+    let transfers_tone = tone(
+        HealthTest::Transfers,
+        kinds.clone().contains(&MismatchKind::Transfer),
+    );
+    let arithmetic_tone = tone(
+        HealthTest::Arithmetic,
+        kinds.any(|kind| kind != MismatchKind::Transfer),
+    );
     let compared = Some(health.compared.join(", ")).filter(|all| !all.is_empty());
-    let memory_tone = tone_if_wrong(health.memory.errors > 0);
+    let memory_tone = tone(HealthTest::Memory, health.memory.errors > 0);
     row(
         page,
         &message!(report_health_row_memory),

@@ -13,5 +13,9 @@ pub fn line(label: &str, summary: &str, findings: &[(Severity, Finding)]) -> Str
             codes.push(code);
         }
     }
-    inert_line(&format!("{label} {}{summary}", codes.concat())) + "\n"
+    let first_error = findings
+        .iter()
+        .find(|(severity, _)| *severity == Severity::Error);
+    let reason = first_error.map_or(summary, |(_, error)| &error.message);
+    inert_line(&format!("{label} {}{reason}", codes.concat())) + "\n"
 }

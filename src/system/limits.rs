@@ -127,14 +127,23 @@ pub fn lift() {}
 pub fn memory_within_reach() -> Option<u64> {
     let mut system = sysinfo::System::new().ok()?;
     system.refresh_memory();
-    let mut bounds = vec![system.available_memory()];
-    bounds.extend(system.cgroup_limits().map(|limits| limits.free_memory));
+    let own_id = sysinfo::get_current_pid().ok()?;
+    system.refresh_processes(sysinfo::ProcessesToUpdate::Some(&[own_id]), false);
+    let process = system.process(own_id)?;
+
+    let mut bounds = Vec::from_iter(Some(system.available_memory()).filter(|bytes| *bytes > 0));
+    // A cgroup's "free" memory leaves out its cache of files, which gives way.
+    let cgroup = process.cgroup_limits();
+    bounds.extend(cgroup.map(|limits| limits.total_memory.saturating_sub(limits.rss)));
     #[cfg(target_os = "linux")]
     {
         use nix::sys::resource::{Resource, getrlimit};
-        for resource in [Resource::RLIMIT_AS, Resource::RLIMIT_DATA] {
-            bounds.extend(getrlimit(resource).map(|(soft, _)| soft));
+        for (resource, used) in [
+            (Resource::RLIMIT_AS, process.virtual_memory()),
+            (Resource::RLIMIT_DATA, process.memory()),
+        ] {
+            bounds.extend(getrlimit(resource).map(|(soft, _)| soft.saturating_sub(used)));
         }
     }
-    bounds.into_iter().filter(|bytes| *bytes > 0).min()
+    bounds.into_iter().min()
 }

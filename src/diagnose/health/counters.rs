@@ -14,7 +14,7 @@ pub fn findings(tested: &Tested) -> Vec<(Severity, Finding)> {
             .get(&counter)
             .copied()
             .unwrap_or(before);
-        let Some(severity) = severity_of(counter, before, after) else {
+        let Some(severity) = severity_of(counter, before, after, health.rounds) else {
             continue;
         };
         let name = &tested.label;
@@ -39,8 +39,8 @@ pub fn findings(tested: &Tested) -> Vec<(Severity, Finding)> {
     findings
 }
 
-fn severity_of(counter: Counter, before: u64, after: u64) -> Option<Severity> {
-    /// A sound link has to send a packet again now and then.
+fn severity_of(counter: Counter, before: u64, after: u64, rounds: u64) -> Option<Severity> {
+    /// A sound link has to send a packet again now and then: this often in one round.
     const HARMLESS_REPLAYS: u64 = 80;
     let rise = after.saturating_sub(before);
     match counter {
@@ -57,7 +57,9 @@ fn severity_of(counter: Counter, before: u64, after: u64) -> Option<Severity> {
         Counter::RasUncorrected | Counter::EccUncorrected => {
             (after > 0).then_some(Severity::Warning)
         }
-        Counter::PcieReplays => (rise > HARMLESS_REPLAYS).then_some(Severity::Warning),
+        Counter::PcieReplays => {
+            (rise > HARMLESS_REPLAYS * rounds.max(1)).then_some(Severity::Warning)
+        }
         _ => (rise > 0).then_some(Severity::Warning),
     }
 }

@@ -114,37 +114,45 @@ fn describe(mismatch: &Mismatch) -> String {
 
 fn unfinished(tested: &Tested) -> Option<Finding> {
     let (name, activity) = (&tested.label, tested.health.test.activity());
-    let (code, why) = match (&tested.health.failure, &tested.ending) {
-        (Some(Outcome::Failed { call, code, .. }), _) => (
-            Code::HealthTestFailed,
-            message!(smoke_call_failed, call, error = error_name(*code)),
-        ),
+    let mut printed = &tested.output;
+    let why = match (&tested.health.failure, &tested.ending) {
+        (Some(Outcome::Failed { call, code, log }), _) => {
+            printed = log;
+            message!(smoke_call_failed, call, error = error_name(*code))
+        }
         (_, ProbeExit::Finished) if tested.health.rounds > 0 => return None,
         // The tests end early where a wrong result makes the rest meaningless.
         (_, ProbeExit::Finished) if !tested.health.mismatches.is_empty() => return None,
-        (_, ProbeExit::Finished) => (Code::HealthTestFailed, message!(program_device_is_gone)),
-        (_, ProbeExit::NotRun(why)) => (Code::HealthTestFailed, why.clone()),
-        (_, ending @ ProbeExit::Crashed(_)) => (Code::RuntimeCrashed, ending.to_string()),
-        (_, ending @ (ProbeExit::Hung(_) | ProbeExit::Busy(_))) => {
-            (Code::RuntimeHung, ending.to_string())
-        }
+        (_, ProbeExit::Finished) => message!(program_device_is_gone),
+        (_, ProbeExit::NotRun(why)) => why.clone(),
+        (_, ending) => ending.to_string(),
     };
-    let mut finding = tested.finding(code, message!(health_unfinished, name, activity, why));
-    if let Some(Outcome::Failed { log, .. }) = &tested.health.failure {
-        finding = finding.with_all_evidence(text::last_lines(log, MAX_EVIDENCE));
-    }
-    Some(finding.advise(message!(health_read_kernel_log)))
+    let advice = if tested.limits.is_empty() {
+        message!(health_read_kernel_log)
+    } else {
+        message!(health_lift_limits, limits = tested.limits.join(", "))
+    };
+    let message = message!(health_unfinished, name, activity, why);
+    Some(
+        tested
+            .finding(Code::HealthTestFailed, message)
+            .with_all_evidence(text::last_lines(printed, MAX_EVIDENCE))
+            .advise(advice),
+    )
 }
 
 fn shrunk(tested: &Tested) -> Option<Finding> {
     let memory = &tested.health.memory;
-    if memory.tested_bytes == 0 || memory.tested_bytes >= memory.wanted_bytes / 20 * 19 {
+    // Of a card that another program has nearly filled, even all that is free proves little.
+    let total = tested.device.device.global_memory.unwrap_or(0);
+    let wanted = match memory.usage {
+        MemoryUse::Shared => memory.wanted_bytes,
+        MemoryUse::Own | MemoryUse::Display => memory.wanted_bytes.max(total / 10),
+    };
+    if memory.tested_bytes == 0 || memory.tested_bytes >= wanted / 20 * 19 {
         return None;
     }
-    let (size, wanted) = (
-        text::size(memory.tested_bytes),
-        text::size(memory.wanted_bytes),
-    );
+    let (size, wanted) = (text::size(memory.tested_bytes), text::size(wanted));
     let message = message!(health_memory_shrunk, name = tested.label, size, wanted);
     Some(
         tested

@@ -14,7 +14,7 @@ use super::machine::{ClDevice, Machine};
 use super::verdict::{Require, Requirements, Severity, Verdict};
 use super::{Finding, Impact};
 use crate::db::Runtime;
-use crate::facts::{Code, DeviceIndex, Experiment, Health, ProbeExit, Speed};
+use crate::facts::{Code, DeviceIndex, Experiment, Health, HealthTest, ProbeExit, Speed};
 
 /// Which devices to test.
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -41,9 +41,18 @@ impl DeviceChoice {
             .gpus
             .iter()
             .filter(|gpu| typed.is_none_or(|it| gpu.answers_to(it)));
-        gpus.filter_map(|gpu| {
-            let working = machine.devices_of(gpu.target()).filter(|it| it.passed());
-            working.min_by_key(|it| !it.runtime.is_some_and(Runtime::is_vendors_own))
+        gpus.flat_map(|gpu| {
+            // One runtime is enough, but it may list a card as several devices.
+            let mut working = machine
+                .devices_of(gpu.target())
+                .filter(|it| it.passed())
+                .collect_vec();
+            let best = working
+                .iter()
+                .min_by_key(|it| !it.runtime.is_some_and(Runtime::is_vendors_own));
+            let platform = best.map(|it| it.index.platform);
+            working.retain(|it| Some(it.index.platform) == platform);
+            working
         })
         .collect()
     }
@@ -74,6 +83,10 @@ pub struct Tested<'m> {
     pub label: String,
     pub health: Health,
     pub ending: ProbeExit,
+    /// The tight limits that the tests ran under, such as "ulimit -t 2".
+    limits: Vec<String>,
+    /// The end of what the runtime printed.
+    output: String,
     pub is_healthy: bool,
 }
 
@@ -150,8 +163,15 @@ impl<'m> Tested<'m> {
                 .cloned()
                 .unwrap_or_default(),
             ending: answer.map_or_else(not_run, |answer| answer.ending.clone()),
+            limits: answer.map(|it| it.limits.clone()).unwrap_or_default(),
+            output: answer.map(|it| it.output.clone()).unwrap_or_default(),
             is_healthy: false,
         }
+    }
+
+    pub fn broke_off_in(&self, test: HealthTest) -> bool {
+        let broke_off = self.health.failure.is_some() || self.ending != ProbeExit::Finished;
+        broke_off && self.health.test == test
     }
 
     fn findings(&self, floors: &Floors) -> Vec<(Severity, Finding)> {

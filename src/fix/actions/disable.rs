@@ -117,7 +117,6 @@ fn lists_devices(icds: Vec<Library>, timeout: Duration) -> bool {
         ..probe::Setup::default()
     };
     let patience = probe::Patience {
-        has_heartbeat: false,
         clock: &probe::Clock::start(),
         silence: timeout,
         deadline: timeout * 2,

@@ -59,8 +59,6 @@ pub struct Patience<'a> {
     pub clock: &'a Clock,
     /// For how long it may be silent while it does nothing.
     pub silence: Duration,
-    /// It speaks often, so that silence is a hang even while it uses the CPU, as some runtimes do to wait.
-    pub has_heartbeat: bool,
     /// The reading of the clock at which it is ended, whatever it does.
     pub deadline: Duration,
 }
@@ -74,6 +72,8 @@ impl Patience<'_> {
 /// Follows one probe's silences.
 pub struct Watch<'a> {
     patience: Patience<'a>,
+    /// It speaks often, so that silence is a hang even while it uses the CPU, as some runtimes do to wait.
+    pub has_heartbeat: bool,
     last_look: Instant,
     heard_at: Duration,
     sampled_at: Duration,
@@ -88,6 +88,7 @@ impl<'a> Watch<'a> {
         let now = patience.clock.elapsed();
         Self {
             patience,
+            has_heartbeat: false,
             last_look: Instant::now(),
             heard_at: now,
             sampled_at: now,
@@ -130,7 +131,7 @@ impl<'a> Watch<'a> {
         let silent_for = now.saturating_sub(self.heard_at);
         match self.was_busy {
             Some(false) if silent_for >= silence => Some(ProbeExit::Hung(seconds(silence))),
-            _ if self.patience.has_heartbeat && silent_for >= silence => {
+            _ if self.has_heartbeat && silent_for >= silence => {
                 Some(ProbeExit::Hung(seconds(silence)))
             }
             _ if now < deadline => None,
@@ -161,7 +162,6 @@ mod tests {
         let mut watch = Watch::new(Patience {
             clock: &clock,
             silence: Duration::from_millis(100),
-            has_heartbeat: false,
             deadline: Duration::from_millis(1500),
         });
         loop {

@@ -10,7 +10,7 @@ use super::message::{Message, ProbeOrder};
 use super::patience::{Patience, Watch};
 use super::surroundings::{Prepared, Setup};
 use super::{cache, kernel};
-use crate::facts::{Outcome, ProbeExit, ProbeResult, ProcessEnd};
+use crate::facts::{HealthTest, Outcome, ProbeExit, ProbeResult, ProcessEnd};
 use crate::system::process::{self, Group};
 use crate::system::progress;
 
@@ -127,6 +127,8 @@ fn follow(
                     progress::show(test.activity());
                 }
                 message.record(answer);
+                let health = answer.health.as_ref();
+                watch.has_heartbeat = health.is_some_and(|it| it.test != HealthTest::Compiling);
             }
             Err(RecvTimeoutError::Timeout) => {
                 let exit_status = group.child.try_wait()?;
@@ -159,12 +161,16 @@ fn crash_of(group: &mut Group) -> ProbeExit {
 pub fn listen(channel: impl Read + Send + 'static) -> io::Result<mpsc::Receiver<Message>> {
     let (sender, receiver) = mpsc::sync_channel(64);
     process::in_background(move || {
-        let lines = BufReader::new(channel.take(CHANNEL_LIMIT)).split(b'\n');
-        for line in lines.map_while(Result::ok) {
+        let mut reader = BufReader::new(channel.take(CHANNEL_LIMIT));
+        while let Some(Ok(line)) = reader.by_ref().split(b'\n').next() {
             // A preloaded library can print before the child has moved its channel out of the way.
             let Ok(message) = serde_json::from_slice(&line) else {
                 continue;
             };
+            // These replace the one before and so fill no memory, and a soak sends any number of them.
+            if matches!(message, Message::Health(_) | Message::Testing(_)) {
+                reader.get_mut().set_limit(CHANNEL_LIMIT);
+            }
             let sent = sender.send(message);
             if sent.is_err() {
                 break;

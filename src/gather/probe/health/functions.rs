@@ -139,6 +139,10 @@ fn bound_and_tolerance<T: Real>(function: &Function, is_embedded: bool) -> (f64,
 /// How far `got` is from `expected`, in units in the last place. JSON has no infinity.
 fn ulps<T: Real>(got: f64, expected: f64) -> f64 {
     const EXPONENT: u64 = 0x7ff << 52;
+    // Zero, as from log(1), has no last place.
+    if got == expected {
+        return 0.0;
+    }
     let power_of_two = f64::from_bits(expected.to_bits() & EXPONENT);
     let distance = (got - expected).abs() / (power_of_two * T::EPSILON);
     if distance.is_finite() {
@@ -158,6 +162,7 @@ mod tests {
         assert!(ulps::<f32>(f64::from(third as f32), third) <= CORRECTLY_ROUNDED);
         assert_eq!(ulps::<f32>(f64::from(3f32.next_up().next_up()), 3.0), 2.0);
         assert_eq!(ulps::<f64>(-3f64.next_up(), -3.0), 1.0);
+        assert_eq!(ulps::<f32>(0.0, 0.0), 0.0);
         assert!(ulps::<f32>(f64::NAN, 1.0) > 16.0);
     }
 }

@@ -18,9 +18,10 @@ const RESERVE: u64 = 64 << 20;
 const PATTERNS: usize = 2;
 const PLACES_KEPT: usize = 8;
 
-struct Block {
-    buffer: Memory,
-    bytes: usize,
+#[derive(Clone, Copy)]
+pub struct Block {
+    pub buffer: Memory,
+    pub bytes: usize,
 }
 
 pub struct Claimed(Vec<Block>);
@@ -49,7 +50,13 @@ fn bytes_to_test(usage: MemoryUse, total: u64, free: Option<u64>) -> u64 {
 }
 
 impl Claimed {
-    pub fn new(run: &mut Run, kernels: &Kernels, usage: MemoryUse) -> Step<Self> {
+    /// The block of the transfers is swept too, or a fault in it would be blamed on the bus.
+    pub fn new(
+        run: &mut Run,
+        kernels: &Kernels,
+        usage: MemoryUse,
+        of_transfers: Block,
+    ) -> Step<Self> {
         let device = &run.bench.device;
         let free = match usage {
             MemoryUse::Shared => limits::memory_within_reach(),
@@ -67,7 +74,9 @@ impl Claimed {
             .min(isize::MAX as u64);
         let mut size = 1 << largest.max(SMALLEST_BLOCK).ilog2();
         let mut blocks = Vec::new();
-        let mut left = wanted;
+        let mut left = wanted
+            .saturating_sub(of_transfers.bytes as u64)
+            .max(UNIT as u64);
         while left > 0 {
             size = left.min(size);
             match claim(run, kernels, size as usize) {
@@ -87,6 +96,7 @@ impl Claimed {
         }
         let first = &blocks[0];
         kernels.pace(first.buffer, first.bytes)?;
+        blocks.push(of_transfers);
         Ok(Self(blocks))
     }
 
@@ -182,6 +192,10 @@ fn make_room(run: &Run, blocks: &mut Vec<Block>) {
 fn is_aliased(samples: &[Sample], patterns: &[Pattern]) -> bool {
     let distance = |sample: &Sample| {
         let pattern = patterns.get(sample.block)?;
+        // A few stuck bits leave only a few distances, which then agree by chance.
+        if (sample.got ^ pattern.word(sample.index)).count_ones() <= 8 {
+            return None;
+        }
         Some((
             sample.block,
             pattern.index_of(sample.got).wrapping_sub(sample.index),
@@ -204,6 +218,28 @@ mod tests {
             assert!(bytes_to_test(MemoryUse::Display, 80 * GIB, Some(free)) <= free / 10 * 7);
         }
         assert!(bytes_to_test(MemoryUse::Own, 8 * GIB, None) >= 8 * GIB / 10 * 9);
+    }
+
+    #[test]
+    fn a_stuck_data_line_is_not_taken_for_aliasing() {
+        let pattern = Pattern {
+            seed: 7,
+            inversion: 0,
+        };
+        let is_aliased_with = |got: &dyn Fn(u32) -> u32| {
+            let sample = |index| Sample {
+                block: 0,
+                index,
+                got: got(index),
+            };
+            is_aliased(&(0..8).map(sample).collect_vec(), &[pattern])
+        };
+        for bit in 0..32 {
+            assert!(!is_aliased_with(&|index| pattern.word(index) ^ 1 << bit));
+        }
+        for bit in 8..28 {
+            assert!(is_aliased_with(&|index| pattern.word(index | 1 << bit)));
+        }
     }
 
     #[test]

@@ -84,7 +84,7 @@ impl Run<'_> {
         let usage = memory::usage(self, order);
         let mut transfers = transfers::Transfers::new(bench, &pattern, usage)?;
         self.begin(HealthTest::Memory);
-        let claimed = memory::Claimed::new(self, &pattern, usage)?;
+        let claimed = memory::Claimed::new(self, &pattern, usage, transfers.block())?;
         if !claimed.are_errors_seen(self, &pattern)? {
             return Ok(());
         }
@@ -113,12 +113,10 @@ impl Run<'_> {
         }
     }
 
-    /// The first round's results are sent as they come, so that a crash or a hang does not lose them.
+    /// Results are sent as they come, so that a crash or a hang does not lose them.
     fn begin(&mut self, test: HealthTest) {
         self.health.test = test;
-        if self.health.rounds <= 1 {
-            (self.send)(Message::Health(self.health.clone().into()));
-        }
+        (self.send)(Message::Health(self.health.clone().into()));
         self.show_life();
     }
 

@@ -1,9 +1,11 @@
 //! Timed transfers in both directions, each of which is verified where it arrives.
 
 use super::bench::{Bench, Memory, seconds_of};
+use super::memory::Block;
 use super::pattern::{Kernels, Pattern, UNIT};
 use super::{Run, Step};
 use crate::facts::{MemoryUse, MismatchKind};
+use crate::system::limits;
 
 const WORD: usize = size_of::<u32>();
 const TRIES: usize = 3;
@@ -16,11 +18,9 @@ pub struct Transfers {
 
 impl Transfers {
     pub fn new(bench: &Bench, kernels: &Kernels, usage: MemoryUse) -> Step<Self> {
-        let mut bytes = if usage == MemoryUse::Shared {
-            32 * UNIT
-        } else {
-            128 * UNIT
-        };
+        let most_units = if usage == MemoryUse::Shared { 32 } else { 128 };
+        let units_to_spare = limits::memory_within_reach().unwrap_or(u64::MAX) / 16 / UNIT as u64;
+        let mut bytes = UNIT << units_to_spare.clamp(1, most_units).ilog2();
         loop {
             match Self::of_size(bench, kernels, bytes) {
                 Err(_) if bytes > UNIT => bytes /= 2,
@@ -40,6 +40,13 @@ impl Transfers {
             pinned: pinned.inspect_err(|_| bench.release(on_device))?,
             pageable: vec![1; bytes.min(32 * UNIT) / WORD],
         })
+    }
+
+    pub fn block(&self) -> Block {
+        Block {
+            buffer: self.on_device,
+            bytes: size_of_val(self.pinned),
+        }
     }
 
     pub fn test(&mut self, run: &mut Run, kernels: &Kernels) -> Step<()> {

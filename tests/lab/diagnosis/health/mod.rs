@@ -70,7 +70,7 @@ fn faults_of_memory_are_found_with_their_places_and_bits() {
 
     let full = m.health_with_fault("FULL", "").exits(0);
     let full = full.says("memory-partly-tested").json();
-    assert_eq!(full["devices"][0]["memory"]["tested_bytes"], 128 << 20);
+    assert_eq!(full["devices"][0]["memory"]["tested_bytes"], 160 << 20);
 }
 
 #[test]
@@ -102,7 +102,7 @@ fn a_hang_is_ended_and_a_slowdown_is_a_warning_until_a_floor_is_set() {
     m.health_with("", "--min-fp32-gflops 1000000")
         .blames(&["requirement-unmet"]);
     m.health_with_fault("HANG", "--timeout 15")
-        .blames(&["runtime-hung"])
+        .blames(&["health-test-failed"])
         .says("while testing memory");
     m.assert_idle();
 }
@@ -124,6 +124,18 @@ fn a_soak_shows_progress_and_ctrl_c_frees_the_device() {
     soak.signal(Signal::SIGKILL);
     soak.wait();
     m.await_idle();
+}
+
+#[test]
+#[ignore = "needs the lab: run tests/run"]
+fn a_limit_on_memory_shrinks_the_test_and_one_that_ends_it_is_named() {
+    let m = Machine::pocl();
+    let report = m.health_with("ulimit -d 1500000;", "").exits(0).json();
+    let tested_bytes = report["devices"][0]["memory"]["tested_bytes"].as_u64();
+    assert!(tested_bytes < Some(1_500_000 * 1024 / 8), "{report}");
+    m.health_with("ulimit -t 12;", "--duration 150")
+        .blames(&["health-test-failed"])
+        .says("ulimit -t 12");
 }
 
 #[test]

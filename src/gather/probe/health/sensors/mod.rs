@@ -61,10 +61,8 @@ impl Sensors {
     pub fn drives_a_display(&self, bench: &Bench) -> bool {
         let has_watchdog = bench.device.has("cl_nv_device_attribute_query")
             && bench.number(CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV) == Some(1);
-        // Elsewhere than on Linux there is no telling.
-        !cfg!(target_os = "linux")
-            || has_watchdog
-            || self.card.as_ref().is_some_and(Card::has_a_display)
+        let is_unknown = !cfg!(target_os = "linux") || (self.card.is_none() && self.nvml.is_none());
+        is_unknown || has_watchdog || self.card.as_ref().is_some_and(Card::has_a_display)
     }
 
     pub fn note_throttling(&self, health: &mut Health) {
