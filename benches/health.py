@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs `cldoctor health` beside clpeak on one device, and exits 1 if it misses a target.
 
-Usage: benches/health.py PLATFORM:DEVICE [RUNS]
+Usage: benches/health.py PLATFORM:DEVICE
 cldoctor and clpeak must be on PATH. docs/performance.md has the results.
 """
 
@@ -18,6 +18,9 @@ GPU_TARGETS = {"memory": 1.03, "fp32": 0.99, "fp64": 0.99, "to_device": 0.95, "f
 CPU_TARGETS = dict.fromkeys(GPU_TARGETS, 0.9)
 GPU_SECONDS = 5
 CPU_SECONDS = 30
+RUNS = 20
+# A CPU shares its memory with other work, so there the two programs take turns.
+CPU_TURNS = 5
 
 
 def best_of_clpeak(device: str, test: str, rows: str) -> float:
@@ -49,26 +52,30 @@ def health(device: str) -> tuple[float, dict[str, Any]]:
     return time.monotonic() - started, json.loads(run.stdout)["devices"][0]
 
 
-def main(device: str, runs: str = "20") -> bool:
-    seconds, reports = zip(*(health(device) for _ in range(int(runs))))
-    is_gpu = reports[0]["type"] == "gpu"
-    limit = GPU_SECONDS if is_gpu else CPU_SECONDS
-    print(f"{reports[0]['name']}: {runs} healthy runs over {reports[0]['memory']['tested_bytes'] / 2**30:.1f} GiB")
+def main(device: str) -> bool:
+    _, first = health(device)
+    is_gpu = first["type"] == "gpu"
+    targets, limit, turns = (GPU_TARGETS, GPU_SECONDS, 1) if is_gpu else (CPU_TARGETS, CPU_SECONDS, CPU_TURNS)
+    runs, peaks = [], []
+    for _ in range(turns):
+        runs += [health(device) for _ in range(RUNS // turns)]
+        peaks.append(clpeak(device, is_gpu))
+
+    seconds, reports = zip(*runs)
+    print(f"{first['name']}: {RUNS} healthy runs over {first['memory']['tested_bytes'] / 2**30:.1f} GiB")
     print(f"seconds      median {statistics.median(seconds):.2f}, slowest {max(seconds):.2f}, target {limit}")
     all_met = max(seconds) <= limit
-
-    peaks = clpeak(device, is_gpu)
-    for figure, target in (GPU_TARGETS if is_gpu else CPU_TARGETS).items():
+    for figure, target in targets.items():
         field = figure + ("_gflops" if figure.startswith("fp") else "_gbps")
-        median = statistics.median(report["speed"][field] for report in reports)
-        share = median / peaks[figure]
-        print(f"{figure:12} median {median:.1f}, clpeak {peaks[figure]:.1f}: {share:.3f} times, target {target}")
-        all_met &= share >= target
+        own = statistics.median(report["speed"][field] for report in reports)
+        peak = statistics.median(turn[figure] for turn in peaks)
+        print(f"{figure:12} median {own:.1f}, clpeak {peak:.1f}: {own / peak:.3f} times, target {target}")
+        all_met &= own / peak >= target
     print("PASSED" if all_met else "FAILED")
     return all_met
 
 
 if __name__ == "__main__":
-    if len(sys.argv) not in (2, 3):
+    if len(sys.argv) != 2:
         sys.exit(__doc__)
-    sys.exit(0 if main(*sys.argv[1:]) else 1)
+    sys.exit(0 if main(sys.argv[1]) else 1)

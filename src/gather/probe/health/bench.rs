@@ -15,7 +15,7 @@ use super::super::inspect;
 use super::super::kernel::{self, KernelStep as Step};
 use crate::facts::{Device, DeviceKind, Outcome};
 
-const MAX_GROUP: usize = 256;
+pub const MAX_GROUP: usize = 256;
 /// A launch is doubled until it takes this long. That stays far below any display's watchdog.
 const LONG_ENOUGH: Duration = Duration::from_millis(10);
 
@@ -29,7 +29,7 @@ pub struct Bench {
 
 pub struct Kernel {
     handle: cl_kernel,
-    /// A power of two, and at most 256.
+    /// A power of two.
     pub group: usize,
 }
 
@@ -160,11 +160,15 @@ impl Bench {
     }
 
     pub fn kernel(&self, name: &str) -> Step<Kernel> {
+        self.kernel_in_groups_up_to(name, MAX_GROUP)
+    }
+
+    pub fn kernel_in_groups_up_to(&self, name: &str, max_group: usize) -> Step<Kernel> {
         let kernel = kernel::kept("clCreateKernel", kernel::create_kernel(self.program, name))?;
         let largest = kernel.get_work_group_size(self.handle.id()).unwrap_or(1);
         Ok(Kernel {
             handle: kernel.get(),
-            group: 1 << largest.clamp(1, MAX_GROUP).ilog2(),
+            group: 1 << largest.clamp(1, max_group).ilog2(),
         })
     }
 

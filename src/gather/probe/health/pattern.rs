@@ -3,11 +3,11 @@
 use std::cell::Cell;
 
 use super::Step;
-use super::bench::{Argument, Bench, Kernel, Memory};
+use super::bench::{Argument, Bench, Kernel, MAX_GROUP, Memory};
+use crate::facts::DeviceKind;
 
 /// Every size is a multiple of this, and so of what one work-group covers.
 pub const UNIT: usize = 1 << 20;
-const PER_ITEM: usize = 4;
 const SAMPLES: usize = 8;
 const REPORT_WORDS: usize = 2 + 3 * SAMPLES;
 
@@ -77,21 +77,32 @@ fn width(bench: &Bench) -> usize {
     bench.lanes().max(4)
 }
 
+/// The vectors of one work-item, and the most items in a group. A CPU reads a fifth faster in long runs.
+fn shape(bench: &Bench) -> (usize, usize) {
+    if bench.device.kind == DeviceKind::Cpu {
+        (8, 2048)
+    } else {
+        (4, MAX_GROUP)
+    }
+}
+
 pub fn source(bench: &Bench) -> String {
     let width = width(bench);
+    let (per_item, _) = shape(bench);
     format!(
         "#define WIDTH {width}u\n#define WORDS uint{width}\n#define LOAD_WORDS vload{width}\n\
-         #define STORE_WORDS vstore{width}\n#define PER_ITEM {PER_ITEM}u\n#define SAMPLES {SAMPLES}u\n{}",
+         #define STORE_WORDS vstore{width}\n#define PER_ITEM {per_item}u\n#define SAMPLES {SAMPLES}u\n{}",
         include_str!("pattern.cl")
     )
 }
 
 impl<'a> Kernels<'a> {
     pub fn new(bench: &'a Bench) -> Step<Self> {
+        let (_, max_group) = shape(bench);
         Ok(Self {
             bench,
-            fill: bench.kernel("fill")?,
-            verify: bench.kernel("verify")?,
+            fill: bench.kernel_in_groups_up_to("fill", max_group)?,
+            verify: bench.kernel_in_groups_up_to("verify", max_group)?,
             report: bench.buffer_of(&[0u32; REPORT_WORDS])?,
             bytes_at_once: Cell::new(UNIT),
         })
@@ -133,9 +144,10 @@ impl<'a> Kernels<'a> {
         more: &[Argument],
     ) -> Step<()> {
         let vector_bytes = width(self.bench) * size_of::<u32>();
+        let (per_item, _) = shape(self.bench);
         let at_once = self.bytes_at_once.get();
         for start in (0..bytes).step_by(at_once) {
-            let items = at_once.min(bytes - start) / vector_bytes / PER_ITEM;
+            let items = at_once.min(bytes - start) / vector_bytes / per_item;
             let first = (start / vector_bytes) as u32;
             let arguments = [
                 buffer.into(),
