@@ -1,0 +1,54 @@
+launcher_user_needs_root = для --user { $user } нужны права root: запустите команду через sudo
+launcher_user_failed = не удалось выполнить проверку от имени пользователя { $user }: { $why }
+launcher_cannot_start = не удалось запустить второй экземпляр cldoctor
+launcher_cannot_copy = не удалось поместить копию cldoctor в папку { $folder }
+launcher_no_result = не удалось запустить там cldoctor ({ $reasons })
+launcher_only_on_linux = --service и --container доступны только в Linux
+launcher_flatpak_damaged = Flatpak-приложения { $id } нет в обычных папках Flatpak, или его установка повреждена; попробуйте: flatpak repair
+launcher_snap_damaged = snap-пакет { $name } отключён или не смонтирован; см.: snap list
+launcher_service_without_systemd = для --service нужен systemd, а он здесь не запущен; выполните проверку от имени учётной записи службы с помощью --user NAME
+launcher_service_needs_root = для --service { $unit } нужны права root: запустите команду через sudo
+launcher_service_not_found = --service { $typed }: в системе нет такой службы
+launcher_service_not_loaded = systemd не может запустить службу { $name } (её состояние: { $state }); см.: systemctl status { $name }
+launcher_service_is_template = { $name } — это шаблон; укажите один из его экземпляров, например { $name }0
+launcher_service_has_own_root = из-за { $directive } у службы своя корневая папка, в которую cldoctor не входит
+launcher_service_changed_user = служба работает не от того пользователя или группы, которые сейчас указаны в её юните; перезапустите её и повторите проверку
+launcher_container_without_engine = --container { $name }: ни Docker, ни Podman не установлены, или ни один из них не отвечает
+launcher_container_not_roots = --container { $name }: у root нет такого контейнера (если контейнер ваш, запустите команду без sudo)
+launcher_container_not_yours = --container { $name }: у вас нет такого контейнера (если он принадлежит root, используйте sudo)
+launcher_container_engine_says = { $program } сообщает: { $reason }
+launcher_container_stopped = контейнер { $name } не запущен; запустите его командой: { $program } start { $name }
+launcher_container_takes_no_copy = для работы cldoctor в контейнере нужны sh и папка, из которой можно запускать программы, например /tmp ({ $reasons })
+
+gather_out_of_time = время, отведённое на всю проверку, истекло; чтобы дать больше времени, увеличьте --timeout
+
+gather_app_unreadable = --app { $program }: не удалось прочитать { $path }
+gather_app_not_a_program = --app { $program }: { $path } не является ни программой, ни скриптом
+gather_app_not_for_windows = --app { $program }: это не программа для Windows; укажите её файл .exe
+gather_app_unavailable_on_macos = флаг --app недоступен в macOS; уберите его, чтобы проверить системный фреймворк OpenCL
+gather_app_not_found = --app { $program }: нет ни такого файла, ни такой программы в PATH, ни известного приложения с таким именем
+gather_app_not_installed = --app { $program }: приложение { $name } не найдено ни в PATH, ни среди пакетов Python, ни в виде Flatpak, snap или AppImage. Если оно установлено, укажите путь к его программе. Чтобы узнать, что ему потребуется, выполните: cldoctor recommend --app { $id }
+gather_app_sandboxed = у программы своя песочница, в которую отсюда нельзя войти
+gather_app_lacks_library = программа не может запуститься: ей нужна библиотека { $library }, которую не удаётся найти. Если окружение программы настраивает скрипт, укажите этот скрипт
+gather_app_lacks_package = программа импортирует пакет { $name }, который не установлен для { $python }
+gather_app_script_has_crlf = скрипт { $path } не может запуститься, так как у него окончания строк Windows; сохраните его с окончаниями строк Unix
+gather_app_script_starts_nothing = { $path } запускает файл { $program }, который не существует или не является исполняемым
+gather_app_script_unclear = узнать, какую программу запускает скрипт { $path }, можно, только выполнив его; укажите эту программу
+gather_app_script_variable_unclear = узнать, как скрипт { $path } задаёт переменную { $name }, можно, только выполнив его; задайте её сами и укажите программу, которую запускает скрипт
+gather_app_not_for_linux = это не исполняемый файл Linux; укажите программу, которую он запускает
+gather_app_other_width = это { $bits }-разрядная программа, а этот cldoctor загружает только { $own_bits }-разрядные среды выполнения
+
+gather_cache_not_a_folder = { $folder } не является папкой
+gather_cache_not_writable = запись в папку { $folder } невозможна: { $error }
+gather_cache_takes_no_folders = в папке { $folder } нельзя создавать папки
+gather_cache_noexec = папка { $folder } смонтирована с параметром noexec
+gather_cache_disk_full = диск, на котором находится папка { $folder }, заполнен
+
+gather_unknown_distribution = Неизвестный дистрибутив
+gather_no_package_manager = здесь нет менеджера пакетов, известного cldoctor
+gather_too_many_icd_files = число файлов ICD в папке превышает { $count }
+gather_pci_unreadable = не удалось прочитать { $path }: { $error }
+gather_devices_unlistable = не удалось получить список устройств: { $error }
+gather_profiler_no_json = system_profiler не вывел JSON
+gather_profiler_no_gpus = system_profiler не вывел список GPU
+gather_registry_type_number = тип { $number }

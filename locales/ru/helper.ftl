@@ -1,0 +1,59 @@
+helper_cannot_start = не удалось запустить вспомогательный процесс cldoctor
+helper_no_pipe = нет канала связи
+helper_no_request = нет запроса
+helper_no_way_to_root = не установлены ни sudo, ни doas
+helper_root_not_granted = программа { $program } не предоставила права root
+helper_the_helper = вспомогательный процесс
+helper_died = { $ending }. Запустите "cldoctor fix", чтобы продолжить, или "cldoctor undo", чтобы отменить изменения
+helper_needs_root = вспомогательному процессу нужны права root
+helper_unreadable_request = не удалось прочитать запрос
+helper_untrusted_overlay = право записи в дополнение к базе данных есть не только у root
+helper_nothing_downloaded = ничего не скачано
+helper_cannot_create_folder = не удалось создать { $folder }
+helper_untrusted_folder = право записи в папку { $folder } есть не только у root, поэтому ей нельзя доверять
+helper_already_running = другой экземпляр cldoctor или запущенный им менеджер пакетов сейчас вносит изменения на этом компьютере; повторите попытку, когда он закончит
+
+helper_waiting_for_lock = ожидание (до { $seconds } с), пока другая программа закончит работу с менеджером пакетов.
+helper_package_manager_locked = менеджер пакетов заблокирован
+helper_log_fetch_label = сначала:
+helper_cannot_write = не удалось записать { $path }
+helper_cannot_write_log = не удалось записать журнал работы: { $error }
+helper_whole_output = Полный вывод находится в файле { $path }.
+helper_stopping_after_step = Работа остановится после завершения текущего шага: если его прервать, можно повредить систему.
+
+helper_system_not_repairable = в системе { $system } cldoctor ничего не меняет
+helper_step_needs_flag = для него требуется { $flag }
+helper_step_refused = шаг «{ $step }» отклонён
+helper_step_failed = не удалось выполнить шаг «{ $step }»
+helper_rolling_back = Этот шаг выполнить не удалось, поэтому идёт откат плана.
+helper_rollback_cannot_run_winget = winget работает от имени пользователя, а откат — нет
+helper_rollback_failed = Откатить изменения тоже не удалось: { $failures }
+helper_fix_or_undo_once_mended = После устранения причины команда "cldoctor fix" продолжит работу, а "cldoctor undo" отменит изменения.
+helper_rolled_back = Выполнен откат изменений, внесённых по этому плану.
+
+helper_cause_disk_full = Диск заполнен. Освободите на нём место.
+helper_cause_locked = Менеджер пакетов занят другой программой, возможно, автоматическим обновлением. Дождитесь, пока она закончит.
+helper_cause_offline = Серверы пакетов недоступны. Проверьте сеть; если вы работаете через прокси, укажите его в настройках самого менеджера пакетов.
+helper_cause_read_only = Часть системы смонтирована только для чтения. Разрешите запись в неё.
+helper_cause_removal_prevented = Пакеты изменились в последний момент, и менеджеру пакетов не было позволено удалить один из них.
+helper_database_broken_by_us = Целостность базы данных пакетов нарушена: { $why }. Пока это не исправлено, установить что-либо ещё не получится. Это исправляет как "cldoctor fix", так и "cldoctor undo".
+helper_database_broken_by_another = Целостность базы данных пакетов нарушена: { $why }. Пока это не исправлено, установить что-либо ещё не получится. Обычно помогает "sudo { $command }".
+helper_nvidia_packages_remain = Пакеты NVIDIA всё ещё установлены и не дают загрузиться другому драйверу ядра, хотя их собственный драйвер тоже может не загрузиться. Не перезагружайте компьютер, пока "cldoctor fix" не завершится успешно или пока эти пакеты не будут удалены; "cldoctor undo" удаляет те из них, которые установил cldoctor.
+
+helper_label_interrupted = Прервано.{" "}
+helper_no_step_cut_off = Ни один шаг не был оборван на середине.
+helper_refused_root = для этого нужны права root, но { $why }.
+helper_refused_administrator = для этого нужны права администратора, но { $why }.
+
+helper_winget_installing = Запустить winget, чтобы установить { $package }
+helper_winget_installed = winget установил { $package }
+helper_winget_removing = Удалить { $package }
+helper_winget_removed = winget удалил { $package }
+helper_winget_missing = winget не установлен
+helper_winget_did_both = { $done }, а также { $also_done }
+helper_winget_unrecorded_refused = { $done }, но команда undo не будет об этом знать: для журнала изменений нужны права администратора, а { $why }
+helper_winget_unrecorded_interrupted = { $done }, но команда undo не будет об этом знать: работа была прервана
+helper_winget_stands = До этого { $done }, и это остаётся в силе.
+helper_cannot_make_pipe = не удалось создать канал связи для вспомогательного процесса
+helper_uac_refused = система Windows их не предоставила: { $error }
+helper_ended_silently = вспомогательный процесс завершился, ничего не сообщив. Запустите "cldoctor fix", чтобы продолжить, или "cldoctor undo", чтобы отменить изменения
