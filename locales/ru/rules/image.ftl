@@ -1,0 +1,11 @@
+image_no_runtime = в образе нет среды выполнения OpenCL для GPU { $vendor }
+image_loader_redirected = переменная { $variable } направляет загрузчик в папку { $folder }, поэтому он не читает файл { $file }
+image_do_not_set_variable = не задавайте её в образе
+image_rusticl_not_enabled = Rusticl показывает GPU { $vendor }, только если в переменной { $variable } есть { $value }
+image_set_in_dockerfile = задайте её в Dockerfile перед этим шагом
+image_icd_file_wrong = в файле { $file } должна быть одна строка: { $library }
+image_icd_file_content = в нём записано "{ $content }"
+image_icd_file_missing = в образе нет файла { $file }, указывающего на { $library }
+image_register_nvidia = зарегистрируйте библиотеку, которую передаст NVIDIA Container Toolkit
+image_holds_nvidia_libraries = в образе есть библиотеки видеодрайвера NVIDIA, а они работают только на хостах точно с той же версией
+image_leave_libraries_out = не включайте их в образ

@@ -1,0 +1,16 @@
+kernel_driver_other_has_gpu = этот GPU занят драйвером ядра { $other }
+kernel_driver_none_has_gpu = этим GPU не управляет ни один драйвер ядра
+kernel_driver_stopped_by_option = параметр загрузки { $option } не даёт загрузиться драйверу ядра { $module }
+kernel_driver_remove_option_from_grub = уберите { $option } из /etc/default/grub, выполните "sudo update-grub" и перезагрузите компьютер
+kernel_driver_remove_option = уберите { $option } из параметров ядра в загрузчике системы и перезагрузите компьютер
+kernel_driver_blacklisted = файл { $file } вносит драйвер ядра { $module } в чёрный список
+kernel_driver_remove_blacklist = удалите эту строку из файла { $file }, пересоберите initramfs и перезагрузите компьютер
+kernel_driver_kernel_too_old = этому GPU нужен Linux { $needed } или новее, а запущен Linux { $running }
+kernel_driver_install_newer_kernel = установите из дистрибутива более новое ядро, Linux { $version } или новее, и перезагрузите компьютер
+kernel_driver_boot_newer_kernel = перезагрузите компьютер с уже установленным ядром Linux { $kernel }
+kernel_driver_upgrade_system = обновите систему или перейдите на выпуск с Linux { $needed } или новее
+kernel_driver_not_driving = драйвер ядра { $module } не управляет этим GPU
+kernel_driver_add_options = добавьте параметры загрузки { $options } и перезагрузите компьютер
+kernel_driver_find_what_loads_other = выясните, что загружает этот драйвер ядра вместо { $module }
+kernel_driver_install_firmware = установите прошивку GPU, если её нет, и перезагрузите компьютер; причина отказа драйвера ядра указана в журнале ядра
+kernel_driver_read_log_as_root = причина указана в журнале ядра, но читать его может только root: повторите проверку с sudo. Чаще всего не хватает прошивки

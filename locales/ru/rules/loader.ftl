@@ -1,0 +1,22 @@
+loader_musl_build = этот cldoctor собран с musl, поэтому не может загружать среды выполнения, собранные для glibc
+loader_use_glibc_build = используйте сборку cldoctor для glibc
+loader_static_build = этот cldoctor скомпонован статически, поэтому не может загрузить ни одну среду выполнения
+loader_build_dynamically = соберите его с -C target-feature=-crt-static
+loader_not_tested = проверка { $subject } не проводилась: { $why }
+loader_subject = загрузчик
+loader_damaged = загрузчик OpenCL { $path } повреждён
+loader_reinstall = переустановите загрузчик OpenCL
+loader_not_installed = не установлен загрузчик OpenCL — библиотека, через которую все программы обращаются к OpenCL
+loader_named_wrongly = { $name } указывает на несуществующий загрузчик
+loader_development_name = программа запрашивает { $name }, а файл с таким именем есть только в пакете для разработки
+loader_install = установите загрузчик OpenCL ({ $packages })
+loader_install_by_hand = установите загрузчик OpenCL: { $hint }
+loader_install_somehow = установите загрузчик OpenCL через системный менеджер пакетов
+loader_install_development = установите пакет для разработки ({ $packages })
+loader_install_development_by_hand = установите пакет для разработки: { $hint }
+loader_install_development_somehow = установите пакет для разработки через системный менеджер пакетов
+loader_too_old = программе { $program } нужен загрузчик OpenCL { $needed }, но она получает загрузчик { $path }, который поддерживает версии только до OpenCL { $offered }
+loader_hides = он скрывает { $path }
+loader_python_sees_less = у активного окружения Python свой загрузчик, который не видит { $devices }
+loader_pythons_loader = его загрузчик: { $path }
+loader_find_out_why = выясните причину

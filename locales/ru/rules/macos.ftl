@@ -1,0 +1,10 @@
+macos_restart_and_update = устанавливать среду выполнения не нужно, так как OpenCL входит в macOS: перезагрузите Mac и обновите macOS
+macos_framework_hangs = системный фреймворк OpenCL зависает при получении списка устройств
+macos_framework_crashes = системный фреймворк OpenCL аварийно завершается при получении списка устройств
+macos_framework_unloadable = не удаётся загрузить системный фреймворк OpenCL
+macos_no_device_in_virtual_machine = в этой виртуальной машине macOS не предоставляет устройств OpenCL
+macos_leave_virtual_machine = среды выполнения, которую можно было бы установить, нет: запустите программу на самом Mac или скомпонуйте её с PoCL для вычислений на процессоре
+macos_no_device = macOS не показывает устройство OpenCL для этого оборудования ({ $subject }), и причина неизвестна
+macos_no_double_precision = { $device } не поддерживает двойную точность, поэтому ядра OpenCL, использующие "double", не собираются
+macos_fp64_not_reported = устройство не сообщает о поддержке cl_khr_fp64
+macos_use_float = используйте float или режим одинарной точности в программе; ни одна среда выполнения не добавит двойную точность

@@ -1,0 +1,40 @@
+nvidia_enrolment_steps = при следующей загрузке на десять секунд появится синий экран "MOK management": нажмите любую клавишу, выберите Enroll MOK, Continue и Yes, введите одноразовый пароль и выберите Reboot
+nvidia_module_unsupported = драйвер ядра NVIDIA { $version } не поддерживает этот GPU, которому требуется { $requirement }
+nvidia_module_never_built = драйвер ядра NVIDIA { $version } установлен, но не был собран для Linux { $kernel }
+nvidia_module_not_installed = драйвер ядра NVIDIA не установлен
+nvidia_secure_boot_is_on = Secure Boot включён
+nvidia_key_queued = ключ, которым подписан драйвер ядра NVIDIA, ожидает регистрации
+nvidia_reboot_to_enrol = перезагрузите компьютер; { $steps }
+nvidia_key_not_enrolled = Secure Boot отклоняет драйвер ядра NVIDIA: его ключ не регистрировали или экран регистрации был пропущен
+nvidia_queue_key = поставьте ключ в очередь на регистрацию и перезагрузите компьютер; { $steps }. Если драйвер установил cldoctor, можно вместо этого вернуть прежний драйвер ядра: выполните "sudo cldoctor undo" и перезагрузите компьютер
+nvidia_key_probably_not_enrolled = скорее всего, Secure Boot отклоняет драйвер ядра NVIDIA: его ключ не регистрировали или экран регистрации был пропущен
+nvidia_only_root_sees_key = прочитать ключ может только root; точный ответ даст "sudo cldoctor check"
+nvidia_no_fabric_manager = на этой плате GPU соединены чипами NVSwitch и без NVIDIA Fabric Manager ничего не вычисляют
+nvidia_install_fabric_manager = установите Fabric Manager точно той же версии, что и драйвер ядра, и включите его службу
+nvidia_module_awaits_boot = драйвер ядра NVIDIA установлен и начнёт работать при следующей загрузке
+nvidia_reboot = перезагрузите компьютер
+nvidia_module_for_other_kernel = драйвер ядра NVIDIA собран для Linux { $next }, а запущен Linux { $running }
+nvidia_boot_other_kernel = выберите { $next } в меню загрузки или установите заголовки ядра { $running }, чтобы драйвер ядра был собран и для него
+nvidia_other_took_gpu = драйвер ядра NVIDIA установлен, но драйвер { $other } занял GPU раньше
+nvidia_blacklist_other = внесите { $other } в чёрный список, пересоберите initramfs и перезагрузите компьютер
+nvidia_module_not_loaded = драйвер ядра NVIDIA установлен, но не загружен
+nvidia_secure_boot_may_refuse = Secure Boot включён и мог его отклонить
+nvidia_load_module = загрузите его; если не получится, причина будет в сообщении об ошибке
+nvidia_versions_differ = версия запущенного драйвера ядра NVIDIA — { $module_version }, а его библиотеки OpenCL — { $library_version }
+nvidia_remove_libraries_from_image = удалите библиотеки видеодрайвера NVIDIA из образа; Container Toolkit передаёт библиотеки хоста
+nvidia_reboot_after_update = перезагрузите компьютер: драйвер ядра обновлён, но всё ещё работает старый
+nvidia_upgrade_all_packages = обновите все пакеты NVIDIA до одной версии и перезагрузите компьютер
+nvidia_uvm_cannot_be_opened = не удаётся открыть { $node }, как бывает после спящего режима: { $error }
+nvidia_reload_uvm = закройте программы, использующие GPU, и загрузите модуль заново либо перезагрузите компьютер
+nvidia_nodes_missing = { $count ->
+    [1] нет файла { $nodes }, а без него OpenCL от NVIDIA не находит GPU
+   *[other] нет файлов { $nodes }, а без них OpenCL от NVIDIA не находит GPU
+}
+nvidia_uvm_made_by_check = до этой проверки файла { $node } не было, поэтому после каждой загрузки OpenCL не работает, пока им не воспользуется root
+nvidia_uvm_not_loaded = модуль nvidia_uvm не загружен
+nvidia_modprobe_not_installed = не установлена программа nvidia-modprobe, которая создала бы файл устройства
+nvidia_modprobe_not_setuid = у программы nvidia-modprobe, которая создала бы файл устройства, нет setuid root
+nvidia_create_uvm_at_boot = загрузите nvidia-uvm и создайте файлы устройств NVIDIA — сейчас и при каждой загрузке
+nvidia_partitioned = GPU { $gpu } разделён с помощью MIG, и программа получает не более одного экземпляра одного такого GPU
+nvidia_mig_is_enabled = по данным nvidia-smi, у него включён режим MIG
+nvidia_choose_instance = выведите список экземпляров и укажите один из них в CUDA_VISIBLE_DEVICES; если их нет, попросите администратора создать их или выключить MIG

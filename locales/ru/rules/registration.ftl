@@ -1,0 +1,12 @@
+registration_no_icd_file = среда выполнения { $name } установлена, но ни один файл в папке { $folder } не сообщает о ней загрузчику
+registration_in_another_folder = среда выполнения { $name } зарегистрирована файлом { $file }, но загрузчик читает только папку { $folder }
+registration_crashes_when_registered = среда выполнения { $name } установлена, но не зарегистрирована, а если её зарегистрировать, аварийно завершается
+registration_hangs_when_registered = среда выполнения { $name } установлена, но не зарегистрирована, а если её зарегистрировать, зависает
+registration_library_path = её библиотека: { $path }
+registration_file_passed_over = загрузчик пропускает файл { $file }: { $why }
+registration_variable_ignored = она указана в OCL_ICD_FILENAMES, но этот загрузчик (ocl-icd) игнорирует эту переменную
+registration_trial_lists_device = при пробной регистрации она показывает устройство
+registration_register = зарегистрируйте { $name } в файле { $file }
+registration_reinstall_first = перед регистрацией переустановите или обновите эту среду выполнения
+registration_disabled_on_purpose = её отключили намеренно; чтобы вернуть её, уберите ".disabled" из имени файла
+registration_disable = отключите { $origins }

@@ -1,0 +1,14 @@
+remedies_and_list = { $list } и { $name }
+remedies_use_container_toolkit = запустите контейнер с NVIDIA Container Toolkit, который передаёт библиотеки хоста; никогда не устанавливайте их в образ
+remedies_install_runtime = установите { $name } ({ $why })
+remedies_install_runtime_by_hand = установите { $name } ({ $why }): { $instructions }
+remedies_can_install = { $remedy } (cldoctor может установить { $runtime })
+remedies_no_recipe = у cldoctor нет подходящего способа установки
+remedies_cpu_meanwhile = { $reasons }. А пока { $runtime } выполняет ядра OpenCL на процессоре
+remedies_reinstall_owner = переустановите пакет { $owner }, которому принадлежит файл { $file }
+remedies_reinstall_dependencies = переустановите зависимости пакета { $owner }, файлы которых отсутствуют или изменены: { $packages }
+remedies_second_try_worked = со второй попытки всё заработало без каких-либо изменений
+remedies_check_again = повторите проверку; если GPU запускается медленно, используйте --wait или увеличьте --timeout
+remedies_icd_printed = среда выполнения вывела: { $line }
+remedies_icd_says = среда выполнения сообщает: { $line }
+remedies_kernel_log_says = в журнале ядра: { $line }

@@ -1,0 +1,9 @@
+runtime_lacks_family = { $runtime } не поддерживает GPU архитектуры { $architecture } ({ $family })
+runtime_wrong_version = { $runtime } не поддерживает этот GPU, которому требуется { $requirement }
+runtime_wrong_kernel_driver = { $runtime } не работает с драйвером ядра { $module }
+runtime_none_installed = не установлена ни одна среда выполнения OpenCL (производители называют её драйвером OpenCL)
+runtime_none_has_device = ни одна из установленных сред выполнения OpenCL не находит устройств на этом компьютере
+runtime_none_for_gpu = не установлена среда выполнения OpenCL для { $gpu }
+runtime_no_image_support = у { $gpu } нет поддержки изображений, а она нужна таким программам, как darktable
+runtime_reports_no_images = { $platform } сообщает для CL_DEVICE_IMAGE_SUPPORT значение false
+runtime_try_another_for_images = если программе нужны изображения, попробуйте другую среду выполнения

@@ -1,0 +1,13 @@
+windows_no_32_bit_loader = нет OpenCL.dll для 32-разрядных программ
+windows_loader_missing = нет библиотеки OpenCL.dll, через которую все программы обращаются к OpenCL; она поставляется с видеодрайвером
+windows_loader_unloadable = не удаётся загрузить библиотеку загрузчика OpenCL { $path }
+windows_system_error = Windows сообщает: { $error }
+windows_key_unreadable = не удаётся прочитать { $key }
+windows_no_runtime_has_device = ни одна среда выполнения OpenCL не находит устройств на этом компьютере
+windows_gpu_registers_no_icd = видеодрайвер для { $gpu } не регистрирует среду выполнения OpenCL
+windows_loader_overlooks_icd = загрузчик { $loader } не находит { $icd }, как бывает со старыми загрузчиками
+windows_icd_works_directly = при загрузке напрямую эта среда выполнения показывает устройство
+windows_use_64_bit_build = используйте 64-разрядную сборку программы
+windows_no_32_bit_icd = для этого оборудования ({ $subject }) не зарегистрирована 32-разрядная среда выполнения OpenCL
+windows_icd_finds_no_device = { $icd } не находит устройство для этого оборудования ({ $subject }), и причина неизвестна
+windows_update_compatibility_pack = это устройство предоставлено пакетом совместимости OpenCL от Microsoft, а не видеодрайвером: обновите пакет в Microsoft Store или удалите его

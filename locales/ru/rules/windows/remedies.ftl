@@ -1,0 +1,16 @@
+windows_install_unknown = установите видеодрайвер или среду выполнения для этого устройства
+windows_reinstall_unknown = переустановите видеодрайвер или среду выполнения для этого устройства
+windows_update_unknown = обновите или переустановите видеодрайвер или среду выполнения для этого устройства
+windows_delete_and_reinstall_unknown = удалите запись и переустановите видеодрайвер или среду выполнения для этого устройства
+windows_remove_from_variable = уберите { $icd } из OCL_ICD_FILENAMES
+windows_uninstall_compatibility_pack = удалите пакет совместимости OpenCL и OpenGL от Microsoft в разделе «Параметры» > «Приложения»
+windows_disable_in_registry = отключите { $icd } в реестре
+windows_reinstall_graphics = переустановите видеодрайвер
+windows_install_from_page = установите { $product } со страницы { $page }
+windows_reinstall_from_page = переустановите { $product } со страницы { $page }
+windows_update_from_page = обновите или переустановите { $product } со страницы { $page }
+windows_delete_and_reinstall_from_page = удалите запись и переустановите { $product } со страницы { $page }
+windows_install_from_maker = установите { $product } от производителя
+windows_reinstall_from_maker = переустановите { $product } от производителя
+windows_update_from_maker = обновите или переустановите { $product } от производителя
+windows_delete_and_reinstall_from_maker = удалите запись и переустановите { $product } от производителя
