@@ -1,0 +1,16 @@
+crashes_sometimes_crashes = a volte il programma va in crash mentre elenca i dispositivi OpenCL
+crashes_sometimes_hangs = a volte il programma si blocca mentre elenca i dispositivi OpenCL
+crashes_icd_crashes = il runtime { $name } manda in crash ogni programma che usa OpenCL, qualunque dispositivo richieda
+crashes_icd_hangs = il runtime { $name } blocca ogni programma che usa OpenCL, qualunque dispositivo richieda
+crashes_conflict = non è possibile caricare insieme { $names } nello stesso programma
+crashes_unattributed_crash = il programma va in crash mentre elenca i dispositivi OpenCL, e non è stato possibile risalire a un singolo runtime
+crashes_unattributed_hang = il programma si blocca mentre elenca i dispositivi OpenCL, e non è stato possibile risalire a un singolo runtime
+crashes_ending_as_it_is = allo stato attuale, { $ending }
+crashes_ending_alone = registrando solo { $path }, { $ending }
+crashes_ending_together = ognuno funziona da solo; insieme, { $ending }
+crashes_wait_for_gpu = la GPU potrebbe essere bloccata o ancora in avvio: prova un --timeout più lungo e, se non basta, riavvia
+crashes_update_or_switch = aggiorna questo runtime o provane un altro
+crashes_update_each = aggiornali tutti
+crashes_separate_folders = dai a ogni programma una cartella con il solo file ICD che gli serve, e indicala in OCL_ICD_VENDORS
+crashes_reinstall_graphics_driver = reinstalla il driver grafico
+crashes_move_files_away = sposta altrove i file di { $folder }, uno alla volta, per trovare la causa

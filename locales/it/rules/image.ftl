@@ -1,0 +1,11 @@
+image_no_runtime = l'immagine non ha un runtime OpenCL per le GPU { $vendor }
+image_loader_redirected = { $variable } indirizza il loader a { $folder }, quindi il loader non legge { $file }
+image_do_not_set_variable = non impostarla nell'immagine
+image_rusticl_not_enabled = Rusticl mostra le GPU { $vendor } solo se { $variable } contiene { $value }
+image_set_in_dockerfile = impostala nel Dockerfile, prima di questo passaggio
+image_icd_file_wrong = { $file } deve contenere solo la riga { $library }
+image_icd_file_content = contiene "{ $content }"
+image_icd_file_missing = l'immagine non ha un file { $file } che indichi { $library }
+image_register_nvidia = registra la libreria che sarà fornita dal Container Toolkit di NVIDIA
+image_holds_nvidia_libraries = l'immagine contiene le librerie del driver grafico NVIDIA, che funzionano solo su host con la stessa identica versione
+image_leave_libraries_out = non includerle nell'immagine

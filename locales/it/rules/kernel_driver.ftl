@@ -1,0 +1,16 @@
+kernel_driver_other_has_gpu = questa GPU è gestita dal driver del kernel { $other }
+kernel_driver_none_has_gpu = nessun driver del kernel gestisce questa GPU
+kernel_driver_stopped_by_option = l'opzione di avvio { $option } impedisce il caricamento del driver del kernel { $module }
+kernel_driver_remove_option_from_grub = togli { $option } da /etc/default/grub, esegui "sudo update-grub" e riavvia
+kernel_driver_remove_option = togli { $option } dalle opzioni del kernel nel bootloader e riavvia
+kernel_driver_blacklisted = { $file } mette in blacklist il driver del kernel { $module }
+kernel_driver_remove_blacklist = togli quella riga da { $file }, rigenera l'initramfs e riavvia
+kernel_driver_kernel_too_old = questa GPU richiede Linux { $needed } o successivo, ma è in esecuzione Linux { $running }
+kernel_driver_install_newer_kernel = installa il kernel più recente della distribuzione, Linux { $version } o successivo, e riavvia
+kernel_driver_boot_newer_kernel = riavvia con Linux { $kernel }, che è già installato
+kernel_driver_upgrade_system = aggiorna il sistema, oppure passa a una versione che abbia Linux { $needed } o successivo
+kernel_driver_not_driving = il driver del kernel { $module } non sta gestendo questa GPU
+kernel_driver_add_options = aggiungi le opzioni di avvio { $options } e riavvia
+kernel_driver_find_what_loads_other = scopri che cosa carica quel driver del kernel al posto di { $module }
+kernel_driver_install_firmware = installa il firmware della GPU, se manca, e riavvia; il log del kernel dice perché il driver del kernel ha rinunciato
+kernel_driver_read_log_as_root = il motivo è nel log del kernel, ma solo root può leggerlo: controlla di nuovo con sudo. La causa più comune è un firmware mancante

@@ -1,0 +1,22 @@
+loader_musl_build = questo cldoctor è compilato con musl, quindi non può caricare i runtime compilati per glibc
+loader_use_glibc_build = usa la versione glibc di cldoctor
+loader_static_build = questo cldoctor è collegato staticamente, quindi non può caricare alcun runtime
+loader_build_dynamically = compilalo con -C target-feature=-crt-static
+loader_not_tested = { $subject } non è stato provato: { $why }
+loader_subject = loader
+loader_damaged = il loader OpenCL { $path } è danneggiato
+loader_reinstall = reinstalla il loader
+loader_not_installed = il loader OpenCL, la libreria con cui ogni programma accede a OpenCL, non è installato
+loader_named_wrongly = { $name } indica un loader che non esiste
+loader_development_name = il programma richiede { $name }, un nome fornito solo dal pacchetto di sviluppo
+loader_install = installa il loader ({ $packages })
+loader_install_by_hand = installa il loader: { $hint }
+loader_install_somehow = installa il loader con il gestore di pacchetti del sistema
+loader_install_development = installa il pacchetto di sviluppo ({ $packages })
+loader_install_development_by_hand = installa il pacchetto di sviluppo: { $hint }
+loader_install_development_somehow = installa il pacchetto di sviluppo con il gestore di pacchetti del sistema
+loader_too_old = { $program } richiede un loader OpenCL { $needed }, ma riceve { $path }, che arriva solo a OpenCL { $offered }
+loader_hides = nasconde { $path }
+loader_python_sees_less = l'ambiente Python attivo ha un proprio loader, che non vede { $devices }
+loader_pythons_loader = il suo loader è { $path }
+loader_find_out_why = scopri il motivo

@@ -1,0 +1,10 @@
+macos_restart_and_update = non c'è alcun runtime da installare, perché OpenCL fa parte di macOS: riavvia il Mac e aggiorna macOS
+macos_framework_hangs = il framework OpenCL del sistema si blocca mentre elenca i dispositivi
+macos_framework_crashes = il framework OpenCL del sistema va in crash mentre elenca i dispositivi
+macos_framework_unloadable = impossibile caricare il framework OpenCL del sistema
+macos_no_device_in_virtual_machine = macOS non offre alcun dispositivo OpenCL in questa macchina virtuale
+macos_leave_virtual_machine = non c'è alcun runtime da installare: esegui il programma direttamente sul Mac, oppure collegalo a PoCL, che calcola sulla CPU
+macos_no_device = macOS non elenca alcun dispositivo OpenCL per { $subject }, e la causa è sconosciuta
+macos_no_double_precision = { $device } non ha la doppia precisione, quindi i kernel OpenCL che usano "double" non si compilano
+macos_fp64_not_reported = non dichiara cl_khr_fp64
+macos_use_float = usa float o la modalità a precisione singola del programma; nessun runtime aggiunge la doppia precisione

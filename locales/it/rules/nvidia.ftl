@@ -1,0 +1,40 @@
+nvidia_enrolment_steps = al prossimo avvio compare per dieci secondi una schermata blu "MOK management": premi un tasto, scegli Enroll MOK, Continue e Yes, digita la password monouso e scegli Reboot
+nvidia_module_unsupported = il driver del kernel NVIDIA { $version } non supporta questa GPU, che richiede { $requirement }
+nvidia_module_never_built = il driver del kernel NVIDIA { $version } è installato, ma non è mai stato compilato per Linux { $kernel }
+nvidia_module_not_installed = il driver del kernel NVIDIA non è installato
+nvidia_secure_boot_is_on = Secure Boot è attivo
+nvidia_key_queued = la chiave che ha firmato il driver del kernel NVIDIA è in attesa di registrazione
+nvidia_reboot_to_enrol = riavvia; { $steps }
+nvidia_key_not_enrolled = Secure Boot rifiuta il driver del kernel NVIDIA, perché la sua chiave non è mai stata registrata o la schermata di registrazione è stata saltata
+nvidia_queue_key = metti in coda la chiave per la registrazione e riavvia; { $steps }. In alternativa, se il driver è stato installato da cldoctor, "sudo cldoctor undo" e un riavvio ripristinano il driver del kernel precedente
+nvidia_key_probably_not_enrolled = molto probabilmente Secure Boot rifiuta il driver del kernel NVIDIA, perché la sua chiave non è mai stata registrata o la schermata di registrazione è stata saltata
+nvidia_only_root_sees_key = solo root può leggere la chiave; "sudo cldoctor check" dà la risposta certa
+nvidia_no_fabric_manager = questa scheda collega le sue GPU con chip NVSwitch, e senza Fabric Manager di NVIDIA le GPU non calcolano nulla
+nvidia_install_fabric_manager = installa Fabric Manager nella stessa identica versione del driver del kernel e abilita il suo servizio
+nvidia_module_awaits_boot = il driver del kernel NVIDIA è installato ed entrerà in funzione al prossimo avvio
+nvidia_reboot = riavvia
+nvidia_module_for_other_kernel = il driver del kernel NVIDIA è compilato per Linux { $next }, ma è in esecuzione Linux { $running }
+nvidia_boot_other_kernel = scegli { $next } nel menu di avvio, oppure installa gli header di { $running } perché riceva anch'esso il driver del kernel
+nvidia_other_took_gpu = il driver del kernel NVIDIA è installato, ma { $other } ha preso la GPU per primo
+nvidia_blacklist_other = metti { $other } in blacklist, rigenera l'initramfs e riavvia
+nvidia_module_not_loaded = il driver del kernel NVIDIA è installato, ma non caricato
+nvidia_secure_boot_may_refuse = Secure Boot è attivo e potrebbe averlo rifiutato
+nvidia_load_module = caricalo; se non riesce, il messaggio ne indica il motivo
+nvidia_versions_differ = il driver del kernel NVIDIA in esecuzione ha la versione { $module_version }, ma la sua libreria OpenCL ha la { $library_version }
+nvidia_remove_libraries_from_image = rimuovi dall'immagine le librerie del driver grafico NVIDIA; il Container Toolkit fornisce quelle dell'host
+nvidia_reboot_after_update = riavvia: il driver del kernel è stato aggiornato, ma è ancora in esecuzione quello vecchio
+nvidia_upgrade_all_packages = aggiorna tutti i pacchetti NVIDIA alla stessa versione e riavvia
+nvidia_uvm_cannot_be_opened = impossibile aprire { $node }, come accade dopo una sospensione: { $error }
+nvidia_reload_uvm = chiudi i programmi che usano la GPU e ricarica il modulo, oppure riavvia
+nvidia_nodes_missing = { $count ->
+    [1] { $nodes } non esiste, e senza questo file l'OpenCL di NVIDIA non trova alcuna GPU
+   *[other] { $nodes } non esistono, e senza questi file l'OpenCL di NVIDIA non trova alcuna GPU
+}
+nvidia_uvm_made_by_check = { $node } non esisteva prima di questo controllo, quindi dopo ogni avvio OpenCL non funziona finché root non lo ha usato
+nvidia_uvm_not_loaded = il modulo nvidia_uvm non è caricato
+nvidia_modprobe_not_installed = nvidia-modprobe, che creerebbe il file di dispositivo, non è installato
+nvidia_modprobe_not_setuid = nvidia-modprobe, che creerebbe il file di dispositivo, non è setuid root
+nvidia_create_uvm_at_boot = carica nvidia-uvm e crea i file di dispositivo NVIDIA, ora e a ogni avvio
+nvidia_partitioned = la GPU { $gpu } è suddivisa con MIG, e un programma riceve al massimo un'istanza di una sola GPU di questo tipo
+nvidia_mig_is_enabled = secondo nvidia-smi la sua modalità MIG è attiva
+nvidia_choose_instance = elenca le istanze e indicane una in CUDA_VISIBLE_DEVICES; se non ce ne sono, chiedi all'amministratore di crearne o di disattivare MIG

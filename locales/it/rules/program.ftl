@@ -1,0 +1,15 @@
+program_no_sign = nulla indica che { $program } usi OpenCL
+program_name_the_part = se i calcoli sono svolti da un plug-in o da un altro programma, indicalo con --app; altrimenti cerca una versione con OpenCL
+program_runs_in_service = qui { $program } è eseguito in { $unit }, che ha un proprio utente e una propria sandbox, e solo root può controllarli
+program_check_as_root = controllalo come root
+program_in_sandbox = { $program } è eseguito in una sandbox { $sandbox }, che nasconde i runtime OpenCL del sistema
+program_check_again = controlla su quel computer con questa versione di cldoctor, che esamina l'interno della sandbox
+program_clash = la libreria { $library }, inclusa in { $program }, prende il posto di codice che serve al runtime
+program_rival_defines = { $library } definisce { $symbols }
+program_clash_proof = senza quella libreria il kernel di prova funziona; con essa, { $failure }
+program_device_is_gone = un dispositivo non viene più elencato
+program_update_or_preload = aggiorna { $program } o segnala il problema a chi lo sviluppa. Nel frattempo avvialo indicando in LD_PRELOAD la libreria di sistema che ha quei simboli, oppure sposta altrove la libreria del programma, se può farne a meno
+program_no_32_bit_loader = { $program } è un programma a 32 bit, e non c'è un loader OpenCL a 32 bit
+program_no_32_bit_runtime = { $program } è un programma a 32 bit, e manca la versione a 32 bit di un runtime che gli serve
+program_install_32_bits = installa { $packages }. Se questo dovesse sostituire il runtime a 64 bit, come con Rusticl su Debian 13, fix si ferma, a meno che tu non consenta la rimozione
+program_use_64_bits = usa una versione a 64 bit del programma, oppure installa il loader e il runtime a 32 bit. ROCm e il runtime di Intel non esistono a 32 bit, Rusticl sì

@@ -1,0 +1,12 @@
+registration_no_icd_file = { $name } è installato, ma nessun file in { $folder } lo segnala al loader
+registration_in_another_folder = { $name } è registrato tramite { $file }, ma il loader legge solo { $folder }
+registration_crashes_when_registered = { $name } è installato ma non registrato, e quando viene registrato va in crash
+registration_hangs_when_registered = { $name } è installato ma non registrato, e quando viene registrato si blocca
+registration_library_path = la sua libreria è { $path }
+registration_file_passed_over = il loader ignora { $file }: { $why }
+registration_variable_ignored = è indicato in OCL_ICD_FILENAMES, ma questo loader (ocl-icd) ignora quella variabile
+registration_trial_lists_device = registrato per prova, elenca il dispositivo
+registration_register = registra { $name } in { $file }
+registration_reinstall_first = reinstalla o aggiorna quel runtime prima di registrarlo
+registration_disabled_on_purpose = è stato disabilitato di proposito; per riaverlo, togli ".disabled" dal nome del file
+registration_disable = disabilita { $origins }

@@ -1,0 +1,14 @@
+remedies_and_list = { $list } e { $name }
+remedies_use_container_toolkit = avvia il container con il Container Toolkit di NVIDIA, che fornisce le librerie dell'host; non installarle mai nell'immagine
+remedies_install_runtime = installa { $name } ({ $why })
+remedies_install_runtime_by_hand = installa { $name } ({ $why }): { $instructions }
+remedies_can_install = { $remedy } (cldoctor può installare { $runtime })
+remedies_no_recipe = cldoctor non ha una procedura di installazione adatta
+remedies_cpu_meanwhile = { $reasons }. Nel frattempo, { $runtime } esegue i kernel OpenCL sulla CPU
+remedies_reinstall_owner = reinstalla il pacchetto { $owner }, a cui appartiene { $file }
+remedies_reinstall_dependencies = reinstalla { $packages }, di cui { $owner } ha bisogno e in cui ci sono file mancanti o modificati
+remedies_second_try_worked = al secondo tentativo, senza alcuna modifica, ha funzionato
+remedies_check_again = controlla di nuovo; se la GPU è lenta ad avviarsi, usa --wait o un --timeout più lungo
+remedies_icd_printed = il runtime ha scritto: { $line }
+remedies_icd_says = il runtime dice: { $line }
+remedies_kernel_log_says = il log del kernel dice: { $line }

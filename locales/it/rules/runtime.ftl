@@ -1,0 +1,9 @@
+runtime_lacks_family = { $runtime } non supporta le GPU { $architecture } ({ $family })
+runtime_wrong_version = { $runtime } non supporta questa GPU, che richiede { $requirement }
+runtime_wrong_kernel_driver = { $runtime } non funziona con il driver del kernel { $module }
+runtime_none_installed = non è installato alcun runtime OpenCL (quello che i produttori chiamano driver OpenCL)
+runtime_none_has_device = nessun runtime OpenCL installato ha un dispositivo su questo computer
+runtime_none_for_gpu = non è installato alcun runtime OpenCL per la GPU { $gpu }
+runtime_no_image_support = { $gpu } non ha il supporto per le immagini, che serve a programmi come darktable
+runtime_reports_no_images = { $platform } dichiara CL_DEVICE_IMAGE_SUPPORT come false
+runtime_try_another_for_images = se a un programma servono le immagini, prova un altro runtime

@@ -1,0 +1,13 @@
+windows_no_32_bit_loader = manca OpenCL.dll per i programmi a 32 bit
+windows_loader_missing = manca OpenCL.dll, con cui ogni programma accede a OpenCL; viene fornita con un driver grafico
+windows_loader_unloadable = impossibile caricare il loader OpenCL { $path }
+windows_system_error = Windows dice: { $error }
+windows_key_unreadable = impossibile leggere { $key }
+windows_no_runtime_has_device = nessun runtime OpenCL ha un dispositivo su questo computer
+windows_gpu_registers_no_icd = il driver grafico della GPU { $gpu } non registra alcun runtime OpenCL
+windows_loader_overlooks_icd = il loader { $loader } non trova { $icd }, come accade con un loader vecchio
+windows_icd_works_directly = caricato direttamente, quel runtime elenca il dispositivo
+windows_use_64_bit_build = usa una versione a 64 bit del programma
+windows_no_32_bit_icd = non è registrato alcun runtime OpenCL a 32 bit per { $subject }
+windows_icd_finds_no_device = { $icd } non trova alcun dispositivo per { $subject }, e la causa è sconosciuta
+windows_update_compatibility_pack = questo dispositivo è fornito dal pacchetto di compatibilità OpenCL di Microsoft, non dal driver grafico: aggiorna il pacchetto nel Microsoft Store, oppure disinstallalo

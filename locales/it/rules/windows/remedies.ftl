@@ -1,0 +1,16 @@
+windows_install_unknown = installa il driver grafico o il runtime del dispositivo
+windows_reinstall_unknown = reinstalla il driver grafico o il runtime del dispositivo
+windows_update_unknown = aggiorna o reinstalla il driver grafico o il runtime del dispositivo
+windows_delete_and_reinstall_unknown = elimina la voce e reinstalla il driver grafico o il runtime del dispositivo
+windows_remove_from_variable = togli { $icd } da OCL_ICD_FILENAMES
+windows_uninstall_compatibility_pack = disinstalla il pacchetto di compatibilità OpenCL e OpenGL di Microsoft, in Impostazioni, alla voce App
+windows_disable_in_registry = disabilita { $icd } nel Registro di sistema
+windows_reinstall_graphics = reinstalla il driver grafico
+windows_install_from_page = installa { $product } da { $page }
+windows_reinstall_from_page = reinstalla { $product } da { $page }
+windows_update_from_page = aggiorna o reinstalla { $product } da { $page }
+windows_delete_and_reinstall_from_page = elimina la voce e reinstalla { $product } da { $page }
+windows_install_from_maker = installa { $product } scaricandolo dal produttore
+windows_reinstall_from_maker = reinstalla { $product } scaricandolo dal produttore
+windows_update_from_maker = aggiorna o reinstalla { $product } scaricandolo dal produttore
+windows_delete_and_reinstall_from_maker = elimina la voce e reinstalla { $product } scaricandolo dal produttore
