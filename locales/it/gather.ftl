@@ -1,0 +1,54 @@
+launcher_user_needs_root = --user { $user } richiede root: esegui il comando con sudo
+launcher_user_failed = impossibile eseguire il controllo come { $user }: { $why }
+launcher_cannot_start = impossibile avviare un secondo cldoctor
+launcher_cannot_copy = impossibile mettere una copia di cldoctor in { $folder }
+launcher_no_result = non è stato possibile eseguire cldoctor in quell'ambiente ({ $reasons })
+launcher_only_on_linux = --service e --container sono disponibili solo su Linux
+launcher_flatpak_damaged = il Flatpak { $id } non è nelle solite cartelle di Flatpak, oppure la sua installazione è danneggiata; prova: flatpak repair
+launcher_snap_damaged = lo snap { $name } è disabilitato o non è montato; vedi: snap list
+launcher_service_without_systemd = --service richiede systemd, che qui non è in esecuzione; esegui il controllo con l'account del servizio usando --user NAME
+launcher_service_needs_root = --service { $unit } richiede root: esegui il comando con sudo
+launcher_service_not_found = --service { $typed }: nel sistema non esiste questo servizio
+launcher_service_not_loaded = systemd non può avviare { $name } (il suo stato è { $state }); vedi: systemctl status { $name }
+launcher_service_is_template = { $name } è un modello; indica una delle sue istanze, ad esempio { $name }0
+launcher_service_has_own_root = con { $directive } ha una propria cartella radice, in cui cldoctor non entra
+launcher_service_changed_user = è in esecuzione con un utente o un gruppo diverso da quello ora indicato nella sua unità; riavvialo e ripeti il controllo
+launcher_container_without_engine = --container { $name }: non è installato né Docker né Podman, oppure nessuno dei due risponde
+launcher_container_not_roots = --container { $name }: root non ha un container con questo nome (se è uno dei tuoi, non usare sudo)
+launcher_container_not_yours = --container { $name }: non hai un container con questo nome (se è uno di root, usa sudo)
+launcher_container_engine_says = { $program } segnala: { $reason }
+launcher_container_stopped = il container { $name } non è in esecuzione; avvialo con: { $program } start { $name }
+launcher_container_takes_no_copy = nel container cldoctor ha bisogno di sh e di una cartella come /tmp da cui avviarsi ({ $reasons })
+
+gather_out_of_time = il tempo per l'intero controllo è scaduto; un --timeout più lungo ne concede di più
+
+gather_app_unreadable = --app { $program }: impossibile leggere { $path }
+gather_app_not_a_program = --app { $program }: { $path } non è né un programma né uno script
+gather_app_not_for_windows = --app { $program }: non è un programma per Windows; indica il suo file .exe
+gather_app_unavailable_on_macos = --app non è disponibile su macOS; omettilo per controllare il framework OpenCL del sistema
+gather_app_not_found = --app { $program }: con questo nome non esiste né un file, né un programma nel PATH, né un'applicazione nota
+gather_app_not_installed = --app { $program }: { $name } non è stato trovato né nel PATH, né tra i pacchetti Python, né come Flatpak, snap o AppImage. Se è installato, indica il percorso del suo programma. Per vedere di cosa avrebbe bisogno, esegui: cldoctor recommend --app { $id }
+gather_app_sandboxed = ha una propria sandbox, in cui non si può entrare da qui
+gather_app_lacks_library = non può avviarsi, perché richiede { $library }, che non si trova. Se c'è uno script che ne prepara l'avvio, indica quello script
+gather_app_lacks_package = importa { $name }, che non è installato per { $python }
+gather_app_script_has_crlf = { $path } non può avviarsi, perché ha i fine riga di Windows; salvalo con i fine riga di Unix
+gather_app_script_starts_nothing = { $path } avvia { $program }, che non esiste o non è eseguibile
+gather_app_script_unclear = solo eseguendo lo script { $path } si saprebbe quale programma avvia; indica quel programma
+gather_app_script_variable_unclear = solo eseguendo lo script { $path } si saprebbe come imposta { $name }; imposta tu questa variabile e indica il programma avviato dallo script
+gather_app_not_for_linux = non è un eseguibile Linux; indica il programma che avvia
+gather_app_other_width = è un programma a { $bits } bit, e questo cldoctor carica solo runtime a { $own_bits } bit
+
+gather_cache_not_a_folder = { $folder } non è una cartella
+gather_cache_not_writable = impossibile scrivere in { $folder }: { $error }
+gather_cache_takes_no_folders = impossibile creare cartelle in { $folder }
+gather_cache_noexec = la cartella { $folder } è montata con noexec
+gather_cache_disk_full = il disco che contiene { $folder } è pieno
+
+gather_unknown_distribution = Distribuzione sconosciuta
+gather_no_package_manager = qui non c'è un gestore dei pacchetti noto a cldoctor
+gather_too_many_icd_files = contiene più di { $count } file ICD
+gather_pci_unreadable = impossibile leggere { $path }: { $error }
+gather_devices_unlistable = impossibile elencare i dispositivi: { $error }
+gather_profiler_no_json = system_profiler non ha restituito dati JSON
+gather_profiler_no_gpus = system_profiler non ha restituito un elenco di GPU
+gather_registry_type_number = tipo { $number }

@@ -1,0 +1,59 @@
+helper_cannot_start = impossibile avviare il processo ausiliario di cldoctor
+helper_no_pipe = nessuna pipe
+helper_no_request = nessuna richiesta
+helper_no_way_to_root = non è installato né sudo né doas
+helper_root_not_granted = { $program } non ha concesso i permessi di root
+helper_the_helper = il processo ausiliario
+helper_died = { $ending }. Esegui "cldoctor fix" per continuare, oppure "cldoctor undo" per annullare le modifiche
+helper_needs_root = il processo ausiliario richiede i permessi di root
+helper_unreadable_request = impossibile leggere la richiesta
+helper_untrusted_overlay = qualcuno oltre a root può scrivere nell'overlay del database
+helper_nothing_downloaded = non è stato scaricato nulla
+helper_cannot_create_folder = impossibile creare { $folder }
+helper_untrusted_folder = qualcuno oltre a root può scrivere in { $folder }, quindi la cartella non è attendibile
+helper_already_running = un altro cldoctor, o un gestore dei pacchetti da esso avviato, sta modificando questo computer; riprova quando avrà finito
+
+helper_waiting_for_lock = in attesa, per un massimo di { $seconds } s, che un altro programma finisca di usare il gestore dei pacchetti.
+helper_package_manager_locked = il gestore dei pacchetti è occupato
+helper_log_fetch_label = prima:
+helper_cannot_write = impossibile scrivere { $path }
+helper_cannot_write_log = impossibile scrivere il log: { $error }
+helper_whole_output = Il suo output completo è in { $path }.
+helper_stopping_after_step = L'esecuzione si fermerà alla fine del passaggio in corso, perché interromperlo potrebbe danneggiare il sistema.
+
+helper_system_not_repairable = cldoctor non modifica nulla su { $system }
+helper_step_needs_flag = richiede { $flag }
+helper_step_refused = il passaggio "{ $step }" è stato rifiutato
+helper_step_failed = il passaggio "{ $step }" non è riuscito
+helper_rolling_back = Il passaggio non è riuscito, quindi è in corso il ripristino dello stato precedente a questo piano.
+helper_rollback_cannot_run_winget = winget viene eseguito con l'account dell'utente, mentre il ripristino no
+helper_rollback_failed = Anche il ripristino non è riuscito: { $failures }
+helper_fix_or_undo_once_mended = Una volta risolta la causa, "cldoctor fix" continua, mentre "cldoctor undo" annulla le modifiche.
+helper_rolled_back = Ciò che questo piano aveva modificato è stato ripristinato.
+
+helper_cause_disk_full = Il disco è pieno. Libera un po' di spazio.
+helper_cause_locked = Un altro programma sta usando il gestore dei pacchetti, forse per gli aggiornamenti automatici. Aspetta che finisca.
+helper_cause_offline = I server dei pacchetti non sono raggiungibili. Controlla la rete; se usi un proxy, impostalo nella configurazione del gestore dei pacchetti.
+helper_cause_read_only = Una parte del sistema è montata in sola lettura. Rendila scrivibile.
+helper_cause_removal_prevented = I pacchetti sono cambiati all'ultimo momento, e al gestore dei pacchetti è stato impedito di rimuoverne uno.
+helper_database_broken_by_us = Il database dei pacchetti non è integro: { $why }. Le altre installazioni falliranno finché non sarà riparato: lo riparano sia "cldoctor fix" sia "cldoctor undo".
+helper_database_broken_by_another = Il database dei pacchetti non è integro: { $why }. Le altre installazioni falliranno finché non sarà riparato: di solito lo ripara "sudo { $command }".
+helper_nvidia_packages_remain = I pacchetti NVIDIA sono ancora installati e impediscono il caricamento dell'altro driver del kernel, ma anche il loro potrebbe non caricarsi. Non riavviare finché "cldoctor fix" non è riuscito o i pacchetti non sono stati rimossi; "cldoctor undo" rimuove quelli installati da cldoctor.
+
+helper_label_interrupted = Interrotto.{" "}
+helper_no_step_cut_off = Nessun passaggio è stato lasciato a metà.
+helper_refused_root = servono i permessi di root, ma { $why }.
+helper_refused_administrator = servono i permessi di amministratore, ma { $why }.
+
+helper_winget_installing = Eseguire winget per installare { $package }
+helper_winget_installed = winget ha installato { $package }
+helper_winget_removing = Rimuovere { $package }
+helper_winget_removed = winget ha rimosso { $package }
+helper_winget_missing = winget non è installato
+helper_winget_did_both = { $done } e { $also_done }
+helper_winget_unrecorded_refused = { $done }, ma undo non lo saprà: il registro delle modifiche richiede i permessi di amministratore, e { $why }
+helper_winget_unrecorded_interrupted = { $done }, ma undo non lo saprà: l'esecuzione è stata interrotta
+helper_winget_stands = In precedenza { $done }, e questo non è stato annullato.
+helper_cannot_make_pipe = impossibile creare una pipe per il processo ausiliario
+helper_uac_refused = Windows non li ha concessi: { $error }
+helper_ended_silently = il processo ausiliario è terminato senza alcun messaggio. Esegui "cldoctor fix" per continuare, oppure "cldoctor undo" per annullare le modifiche
