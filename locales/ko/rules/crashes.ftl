@@ -1,0 +1,16 @@
+crashes_sometimes_crashes = OpenCL 장치를 조회할 때 가끔 프로그램이 비정상 종료됩니다
+crashes_sometimes_hangs = OpenCL 장치를 조회할 때 가끔 프로그램이 멈춥니다
+crashes_icd_crashes = { $name } 런타임 때문에, 어느 장치를 쓰든 OpenCL을 사용하는 모든 프로그램이 비정상 종료됩니다
+crashes_icd_hangs = { $name } 런타임 때문에, 어느 장치를 쓰든 OpenCL을 사용하는 모든 프로그램이 멈춥니다
+crashes_conflict = { $names }은(는) 한 프로그램에 함께 로드할 수 없습니다
+crashes_unattributed_crash = OpenCL 장치를 조회하면 프로그램이 비정상 종료되며, 원인을 런타임 하나로 특정하지 못했습니다
+crashes_unattributed_hang = OpenCL 장치를 조회하면 프로그램이 멈추며, 원인을 런타임 하나로 특정하지 못했습니다
+crashes_ending_as_it_is = 현재 상태에서는 { $ending }
+crashes_ending_alone = { $path }만 등록했을 때 { $ending }
+crashes_ending_together = 각각은 작동하지만, 함께 로드했을 때 { $ending }
+crashes_wait_for_gpu = GPU가 멈췄거나 아직 시작 중일 수 있습니다. --timeout 값을 늘려 보고, 그래도 안 되면 재부팅하세요
+crashes_update_or_switch = 이 런타임을 업데이트하거나 다른 런타임을 사용해 보세요
+crashes_update_each = 각각 업데이트하세요
+crashes_separate_folders = 프로그램마다 필요한 ICD 파일만 담은 폴더를 만들고, 그 폴더를 OCL_ICD_VENDORS에 지정하세요
+crashes_reinstall_graphics_driver = 그래픽 드라이버를 다시 설치하세요
+crashes_move_files_away = { $folder } 폴더의 파일을 하나씩 다른 곳으로 옮기며 원인을 찾으세요

@@ -1,0 +1,11 @@
+image_no_runtime = 이미지에 { $vendor } GPU용 OpenCL 런타임이 없습니다
+image_loader_redirected = { $variable } 변수 때문에 로더가 { $folder } 폴더를 검색하므로 { $file } 파일을 읽지 않습니다
+image_do_not_set_variable = 이미지에서 이 변수를 설정하지 마세요
+image_rusticl_not_enabled = Rusticl은 { $variable } 변수에 { $value } 값이 있어야만 { $vendor } GPU를 표시합니다
+image_set_in_dockerfile = Dockerfile에서 이 단계보다 앞에 설정하세요
+image_icd_file_wrong = { $file } 파일에는 { $library } 한 줄만 있어야 합니다
+image_icd_file_content = 파일 내용은 "{ $content }"입니다
+image_icd_file_missing = 이미지에 { $library } 라이브러리를 가리키는 { $file } 파일이 없습니다
+image_register_nvidia = NVIDIA Container Toolkit이 가져올 라이브러리를 등록하세요
+image_holds_nvidia_libraries = 이미지에 NVIDIA 그래픽 드라이버의 라이브러리가 들어 있으며, 이 라이브러리는 버전이 정확히 같은 호스트에서만 작동합니다
+image_leave_libraries_out = 이미지에서 빼세요

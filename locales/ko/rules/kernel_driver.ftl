@@ -1,0 +1,16 @@
+kernel_driver_other_has_gpu = { $other } 커널 드라이버가 이 GPU에 연결되어 있습니다
+kernel_driver_none_has_gpu = 이 GPU에 연결된 커널 드라이버가 없습니다
+kernel_driver_stopped_by_option = { $option } 부팅 옵션 때문에 { $module } 커널 드라이버가 로드되지 않습니다
+kernel_driver_remove_option_from_grub = /etc/default/grub에서 { $option } 옵션을 지우고 "sudo update-grub" 명령을 실행한 다음 재부팅하세요
+kernel_driver_remove_option = 부트로더의 커널 옵션에서 { $option } 옵션을 지우고 재부팅하세요
+kernel_driver_blacklisted = { $file } 파일이 { $module } 커널 드라이버를 블랙리스트로 차단합니다
+kernel_driver_remove_blacklist = { $file } 파일에서 그 줄을 지우고 initramfs를 다시 만든 다음 재부팅하세요
+kernel_driver_kernel_too_old = 이 GPU에는 리눅스 { $needed } 이상이 필요하지만, 리눅스 { $running } 버전이 실행 중입니다
+kernel_driver_install_newer_kernel = 배포판의 새 커널(리눅스 { $version } 이상)을 설치하고 재부팅하세요
+kernel_driver_boot_newer_kernel = 이미 설치된 리눅스 { $kernel } 커널로 재부팅하세요
+kernel_driver_upgrade_system = 시스템을 업데이트하거나, 리눅스 { $needed } 이상이 들어 있는 릴리스로 바꾸세요
+kernel_driver_not_driving = { $module } 커널 드라이버가 이 GPU를 구동하고 있지 않습니다
+kernel_driver_add_options = { $options } 부팅 옵션을 추가하고 재부팅하세요
+kernel_driver_find_what_loads_other = 무엇이 { $module } 대신 그 커널 드라이버를 로드하는지 확인하세요
+kernel_driver_install_firmware = GPU의 펌웨어가 없으면 설치하고 재부팅하세요. 커널 드라이버가 실패한 이유는 커널 로그에 나옵니다
+kernel_driver_read_log_as_root = 이유는 커널 로그에 나오지만 root만 읽을 수 있습니다. sudo로 다시 검사하세요. 가장 흔한 원인은 펌웨어 누락입니다

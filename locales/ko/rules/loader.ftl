@@ -1,0 +1,22 @@
+loader_musl_build = 이 cldoctor는 musl로 빌드되어 glibc용으로 빌드된 런타임을 로드할 수 없습니다
+loader_use_glibc_build = cldoctor의 glibc 빌드를 사용하세요
+loader_static_build = 이 cldoctor는 정적으로 링크되어 어떤 런타임도 로드할 수 없습니다
+loader_build_dynamically = -C target-feature=-crt-static 옵션으로 빌드하세요
+loader_not_tested = { $subject }을(를) 테스트하지 않았습니다: { $why }
+loader_subject = 로더
+loader_damaged = OpenCL 로더({ $path })가 손상되었습니다
+loader_reinstall = 로더를 다시 설치하세요
+loader_not_installed = 모든 프로그램이 OpenCL에 접근할 때 쓰는 라이브러리인 OpenCL 로더가 설치되지 않았습니다
+loader_named_wrongly = { $name }에 지정된 로더가 존재하지 않습니다
+loader_development_name = 프로그램이 { $name } 파일을 요구하지만, 이 이름은 개발 패키지에서만 제공합니다
+loader_install = 로더({ $packages })를 설치하세요
+loader_install_by_hand = 로더를 설치하세요: { $hint }
+loader_install_somehow = 시스템의 패키지 관리자로 로더를 설치하세요
+loader_install_development = 개발 패키지({ $packages })를 설치하세요
+loader_install_development_by_hand = 개발 패키지를 설치하세요: { $hint }
+loader_install_development_somehow = 시스템의 패키지 관리자로 개발 패키지를 설치하세요
+loader_too_old = { $program }에는 OpenCL { $needed } 로더가 필요하지만, 사용되는 { $path } 로더는 OpenCL { $offered }까지만 지원합니다
+loader_hides = 이 로더가 { $path } 파일을 가립니다
+loader_python_sees_less = 활성화된 Python 환경에 자체 로더가 있으며, 이 로더는 { $devices } 장치를 인식하지 못합니다
+loader_pythons_loader = 그 환경의 로더는 { $path }입니다
+loader_find_out_why = 원인을 확인하세요

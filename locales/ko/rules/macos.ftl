@@ -1,0 +1,10 @@
+macos_restart_and_update = OpenCL은 macOS의 일부이므로 설치할 런타임이 없습니다. Mac을 재시동하고 macOS를 업데이트하세요
+macos_framework_hangs = 시스템의 OpenCL 프레임워크가 장치를 조회하다가 멈춥니다
+macos_framework_crashes = 시스템의 OpenCL 프레임워크가 장치를 조회하다가 비정상 종료됩니다
+macos_framework_unloadable = 시스템의 OpenCL 프레임워크를 로드할 수 없습니다
+macos_no_device_in_virtual_machine = 이 가상 머신에서는 macOS가 OpenCL 장치를 제공하지 않습니다
+macos_leave_virtual_machine = 설치할 런타임이 없습니다. 프로그램을 Mac에서 직접 실행하거나, CPU로 연산하는 PoCL에 링크하세요
+macos_no_device = macOS가 { $subject }의 OpenCL 장치를 표시하지 않으며, 원인은 알 수 없습니다
+macos_no_double_precision = { $device } 장치는 배정밀도를 지원하지 않아 "double"을 쓰는 OpenCL 커널이 빌드되지 않습니다
+macos_fp64_not_reported = 장치가 cl_khr_fp64 지원을 보고하지 않습니다
+macos_use_float = float 자료형이나 프로그램의 단정밀도 모드를 사용하세요. 어떤 런타임도 배정밀도를 추가해 주지 않습니다

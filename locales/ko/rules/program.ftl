@@ -1,0 +1,15 @@
+program_no_sign = { $program }에는 OpenCL을 사용하는 흔적이 없습니다
+program_name_the_part = 플러그인이나 다른 프로그램이 연산을 맡는다면 --app 옵션으로 그것을 지정하세요. 아니면 OpenCL이 있는 빌드를 찾아보세요
+program_runs_in_service = 여기서 { $program } 프로그램은 별도의 사용자와 샌드박스를 쓰는 { $unit }에서 실행되며, 이는 root만 검사할 수 있습니다
+program_check_as_root = root로 검사하세요
+program_in_sandbox = { $program } 프로그램은 시스템의 OpenCL 런타임을 숨기는 { $sandbox } 샌드박스에서 실행됩니다
+program_check_again = 그 컴퓨터에서 이 버전의 cldoctor로 검사하세요. 이 버전은 샌드박스 안을 살펴봅니다
+program_clash = { $program }에 포함된 { $library } 라이브러리가 런타임에 필요한 코드를 대체합니다
+program_rival_defines = { $library } 라이브러리가 { $symbols } 심볼을 정의합니다
+program_clash_proof = 이 라이브러리가 없으면 테스트 커널이 통과하지만, 있을 때는 { $failure }
+program_device_is_gone = 장치 하나가 목록에서 사라집니다
+program_update_or_preload = { $program } 프로그램을 업데이트하거나 제작자에게 이 문제를 알리세요. 그동안은 그 심볼이 있는 시스템 라이브러리를 LD_PRELOAD에 지정해 시작하거나, 없어도 된다면 프로그램의 라이브러리를 다른 곳으로 옮기세요
+program_no_32_bit_loader = { $program } 프로그램은 32비트인데, 32비트 OpenCL 로더가 없습니다
+program_no_32_bit_runtime = { $program } 프로그램은 32비트인데, 필요한 런타임의 32비트 버전이 없습니다
+program_install_32_bits = { $packages } 패키지를 설치하세요. Debian 13의 Rusticl처럼 64비트 런타임을 대체하게 되는 경우, 제거를 허용하지 않으면 fix가 중단됩니다
+program_use_64_bits = 프로그램의 64비트 빌드를 사용하거나 32비트 로더와 런타임을 설치하세요. ROCm과 Intel 런타임은 32비트 버전이 없지만 Rusticl은 있습니다

@@ -1,0 +1,12 @@
+registration_no_icd_file = { $name }이(가) 설치되어 있지만, 이를 로더에 알리는 파일이 { $folder }에 없습니다
+registration_in_another_folder = { $name }은(는) { $file } 파일로 등록되어 있지만, 로더는 { $folder }만 읽습니다
+registration_crashes_when_registered = { $name }이(가) 설치되어 있지만 등록되지 않았으며, 등록하면 비정상 종료됩니다
+registration_hangs_when_registered = { $name }이(가) 설치되어 있지만 등록되지 않았으며, 등록하면 멈춥니다
+registration_library_path = 라이브러리는 { $path }입니다
+registration_file_passed_over = 로더가 { $file } 파일을 건너뜁니다: { $why }
+registration_variable_ignored = OCL_ICD_FILENAMES에 지정되어 있지만, 이 로더(ocl-icd)는 그 변수를 무시합니다
+registration_trial_lists_device = 시험 삼아 등록하면 장치를 표시합니다
+registration_register = { $file } 파일에 { $name }을(를) 등록하세요
+registration_reinstall_first = 등록하기 전에 그 런타임을 다시 설치하거나 업데이트하세요
+registration_disabled_on_purpose = 의도적으로 비활성화되었습니다. 다시 쓰려면 파일 이름에서 ".disabled"를 지우세요
+registration_disable = { $origins }을(를) 비활성화하세요

@@ -1,0 +1,14 @@
+remedies_and_list = { $list } 및 { $name }
+remedies_use_container_toolkit = 호스트의 라이브러리를 가져오는 NVIDIA Container Toolkit으로 컨테이너를 시작하세요. 그 라이브러리를 이미지에는 절대 설치하지 마세요
+remedies_install_runtime = { $name }을(를) 설치하세요({ $why })
+remedies_install_runtime_by_hand = { $name }을(를) 설치하세요({ $why }): { $instructions }
+remedies_can_install = { $remedy }(cldoctor로 { $runtime } 설치 가능)
+remedies_no_recipe = cldoctor에 알맞은 설치 방법이 없습니다
+remedies_cpu_meanwhile = { $reasons }. 그동안 { $runtime }을(를) 쓰면 CPU에서 OpenCL 커널을 실행할 수 있습니다
+remedies_reinstall_owner = { $file } 파일이 속한 { $owner } 패키지를 다시 설치하세요
+remedies_reinstall_dependencies = { $owner }에 필요한 { $packages } 패키지의 파일이 없거나 바뀌었으니 다시 설치하세요
+remedies_second_try_worked = 아무것도 바꾸지 않고 다시 시도하자 작동했습니다
+remedies_check_again = 다시 검사하세요. 시작이 느린 GPU라면 --wait 옵션을 쓰거나 --timeout 값을 늘리세요
+remedies_icd_printed = 런타임 출력: { $line }
+remedies_icd_says = 런타임 메시지: { $line }
+remedies_kernel_log_says = 커널 로그: { $line }

@@ -1,0 +1,13 @@
+windows_no_32_bit_loader = 32비트 프로그램용 OpenCL.dll이 없습니다
+windows_loader_missing = 모든 프로그램이 OpenCL에 접근할 때 쓰는 OpenCL.dll이 없습니다. 이 파일은 그래픽 드라이버에 들어 있습니다
+windows_loader_unloadable = OpenCL 로더({ $path })를 로드할 수 없습니다
+windows_system_error = Windows 메시지: { $error }
+windows_key_unreadable = { $key } 키를 읽을 수 없습니다
+windows_no_runtime_has_device = 이 컴퓨터에서 장치를 찾은 OpenCL 런타임이 없습니다
+windows_gpu_registers_no_icd = { $gpu }의 그래픽 드라이버가 OpenCL 런타임을 등록하지 않습니다
+windows_loader_overlooks_icd = 로더({ $loader })가 { $icd }을(를) 찾지 못합니다. 오래된 로더에서 생기곤 하는 문제입니다
+windows_icd_works_directly = 그 런타임을 직접 로드하면 장치를 표시합니다
+windows_use_64_bit_build = 프로그램의 64비트 빌드를 사용하세요
+windows_no_32_bit_icd = { $subject }용 32비트 OpenCL 런타임이 등록되지 않았습니다
+windows_icd_finds_no_device = { $icd }에서 { $subject } 장치를 찾지 못하며, 원인은 알 수 없습니다
+windows_update_compatibility_pack = 이 장치는 그래픽 드라이버가 아닌 Microsoft OpenCL 호환성 팩이 제공합니다. Microsoft Store에서 팩을 업데이트하거나, 팩을 제거하세요

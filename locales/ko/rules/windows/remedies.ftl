@@ -1,0 +1,16 @@
+windows_install_unknown = 장치의 그래픽 드라이버나 런타임을 설치하세요
+windows_reinstall_unknown = 장치의 그래픽 드라이버나 런타임을 다시 설치하세요
+windows_update_unknown = 장치의 그래픽 드라이버나 런타임을 업데이트하거나 다시 설치하세요
+windows_delete_and_reinstall_unknown = 항목을 삭제하고, 장치의 그래픽 드라이버나 런타임을 다시 설치하세요
+windows_remove_from_variable = OCL_ICD_FILENAMES에서 { $icd } 항목을 빼세요
+windows_uninstall_compatibility_pack = 설정의 앱 메뉴에서 Microsoft의 OpenCL 및 OpenGL 호환성 팩을 제거하세요
+windows_disable_in_registry = 레지스트리에서 { $icd } 항목을 비활성화하세요
+windows_reinstall_graphics = 그래픽 드라이버를 다시 설치하세요
+windows_install_from_page = { $page } 페이지에서 { $product }을(를) 받아 설치하세요
+windows_reinstall_from_page = { $page } 페이지에서 { $product }을(를) 받아 다시 설치하세요
+windows_update_from_page = { $page } 페이지에서 { $product }을(를) 받아 업데이트하거나 다시 설치하세요
+windows_delete_and_reinstall_from_page = 항목을 삭제하고, { $page } 페이지에서 { $product }을(를) 받아 다시 설치하세요
+windows_install_from_maker = 제조사에서 { $product }을(를) 받아 설치하세요
+windows_reinstall_from_maker = 제조사에서 { $product }을(를) 받아 다시 설치하세요
+windows_update_from_maker = 제조사에서 { $product }을(를) 받아 업데이트하거나 다시 설치하세요
+windows_delete_and_reinstall_from_maker = 항목을 삭제하고, 제조사에서 { $product }을(를) 받아 다시 설치하세요
