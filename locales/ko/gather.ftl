@@ -1,0 +1,54 @@
+launcher_user_needs_root = --user { $user } 옵션에는 root 권한이 필요합니다. sudo로 실행하세요
+launcher_user_failed = { $user } 사용자로 검사할 수 없습니다: { $why }
+launcher_cannot_start = 두 번째 cldoctor를 시작할 수 없습니다
+launcher_cannot_copy = { $folder }에 cldoctor를 복사할 수 없습니다
+launcher_no_result = 그곳에서 cldoctor를 실행하지 못했습니다({ $reasons })
+launcher_only_on_linux = --service와 --container는 리눅스에서만 사용할 수 있습니다
+launcher_flatpak_damaged = Flatpak { $id } 앱이 Flatpak의 기본 폴더에 없거나 설치가 손상되었습니다. 다음을 실행해 보세요: flatpak repair
+launcher_snap_damaged = snap { $name } 앱이 비활성화되었거나 마운트되지 않았습니다. 다음으로 확인하세요: snap list
+launcher_service_without_systemd = --service에는 systemd가 필요한데 여기서는 실행 중이 아닙니다. --user NAME 옵션을 써서 서비스의 계정으로 검사하세요
+launcher_service_needs_root = --service { $unit } 옵션에는 root 권한이 필요합니다. sudo로 실행하세요
+launcher_service_not_found = --service { $typed }: 시스템에 그런 서비스가 없습니다
+launcher_service_not_loaded = systemd가 { $name } 서비스를 시작할 수 없습니다(상태: { $state }). 다음으로 확인하세요: systemctl status { $name }
+launcher_service_is_template = { $name }은(는) 템플릿입니다. { $name }0 같은 인스턴스를 지정하세요
+launcher_service_has_own_root = { $directive } 설정 때문에 별도의 루트 폴더를 사용하며, cldoctor는 그 안에 들어가지 않습니다
+launcher_service_changed_user = 현재 유닛에 지정된 것과 다른 사용자나 그룹으로 실행 중입니다. 서비스를 다시 시작한 뒤 다시 검사하세요
+launcher_container_without_engine = --container { $name }: Docker와 Podman이 모두 설치되어 있지 않거나 응답하지 않습니다
+launcher_container_not_roots = --container { $name }: root에게는 그런 컨테이너가 없습니다(자신의 컨테이너라면 sudo 없이 실행하세요)
+launcher_container_not_yours = --container { $name }: 현재 사용자에게는 그런 컨테이너가 없습니다(root의 컨테이너라면 sudo를 사용하세요)
+launcher_container_engine_says = { $program }의 메시지: { $reason }
+launcher_container_stopped = { $name } 컨테이너가 실행 중이 아닙니다. 다음 명령으로 시작하세요: { $program } start { $name }
+launcher_container_takes_no_copy = 컨테이너 안에 sh가 있어야 하고, /tmp처럼 cldoctor를 실행할 폴더도 있어야 합니다({ $reasons })
+
+gather_out_of_time = 전체 검사 시간이 초과되었습니다. --timeout 값을 늘리면 시간이 더 주어집니다
+
+gather_app_unreadable = --app { $program }: { $path } 파일을 읽을 수 없습니다
+gather_app_not_a_program = --app { $program }: { $path }은(는) 프로그램도 스크립트도 아닙니다
+gather_app_not_for_windows = --app { $program }: Windows 프로그램이 아닙니다. .exe 파일을 지정하세요
+gather_app_unavailable_on_macos = macOS에서는 --app을 사용할 수 없습니다. 시스템의 OpenCL 프레임워크를 검사하려면 이 옵션을 빼세요
+gather_app_not_found = --app { $program }: 그런 파일이 없고, PATH에도 그런 프로그램이 없으며, 알려진 프로그램 중에도 그런 이름이 없습니다
+gather_app_not_installed = --app { $program }: PATH, Python 패키지, Flatpak, snap, AppImage 어디에서도 { $name } 프로그램을 찾지 못했습니다. 설치되어 있다면 프로그램의 경로를 지정하세요. 무엇이 필요한지 보려면 다음을 실행하세요: cldoctor recommend --app { $id }
+gather_app_sandboxed = 자체 샌드박스를 사용하며, 여기서는 그 안에 들어갈 수 없습니다
+gather_app_lacks_library = 필요한 { $library } 라이브러리를 찾을 수 없어 시작할 수 없습니다. 실행 환경을 준비하는 스크립트가 있다면 그 스크립트를 지정하세요
+gather_app_lacks_package = { $name } 모듈을 가져오는데, 이 모듈이 { $python }에 설치되어 있지 않습니다
+gather_app_script_has_crlf = { $path } 파일은 줄 바꿈이 Windows 방식이라 시작할 수 없습니다. Unix 방식 줄 바꿈으로 저장하세요
+gather_app_script_starts_nothing = { $path }에서 시작하는 { $program } 프로그램이 없거나 실행할 수 없는 파일입니다
+gather_app_script_unclear = { $path } 스크립트가 어떤 프로그램을 시작하는지는 실행해 봐야만 알 수 있습니다. 그 프로그램을 지정하세요
+gather_app_script_variable_unclear = { $path } 스크립트가 { $name } 변수를 어떻게 설정하는지는 실행해 봐야만 알 수 있습니다. 변수를 직접 설정하고, 스크립트가 시작하는 프로그램을 지정하세요
+gather_app_not_for_linux = 리눅스 실행 파일이 아닙니다. 이 파일이 시작하는 프로그램을 지정하세요
+gather_app_other_width = { $bits }비트 프로그램인데, 이 cldoctor는 { $own_bits }비트 런타임만 로드합니다
+
+gather_cache_not_a_folder = { $folder }은(는) 폴더가 아닙니다
+gather_cache_not_writable = { $folder } 폴더에 쓸 수 없습니다: { $error }
+gather_cache_takes_no_folders = { $folder } 안에 폴더를 만들 수 없습니다
+gather_cache_noexec = { $folder } 폴더가 noexec로 마운트되어 있습니다
+gather_cache_disk_full = { $folder } 폴더가 있는 디스크가 가득 찼습니다
+
+gather_unknown_distribution = 알 수 없는 배포판
+gather_no_package_manager = 여기에는 cldoctor가 아는 패키지 관리자가 없습니다
+gather_too_many_icd_files = ICD 파일이 { $count }개보다 많습니다
+gather_pci_unreadable = { $path } 경로를 읽을 수 없습니다: { $error }
+gather_devices_unlistable = 장치 목록을 가져올 수 없습니다: { $error }
+gather_profiler_no_json = system_profiler가 JSON을 출력하지 않았습니다
+gather_profiler_no_gpus = system_profiler가 GPU 목록을 출력하지 않았습니다
+gather_registry_type_number = 유형 { $number }

@@ -1,0 +1,59 @@
+helper_cannot_start = cldoctor의 도우미 프로세스를 시작할 수 없습니다
+helper_no_pipe = 파이프가 없습니다
+helper_no_request = 요청이 없습니다
+helper_no_way_to_root = sudo와 doas가 모두 설치되어 있지 않습니다
+helper_root_not_granted = { $program }에서 root 권한을 허용하지 않았습니다
+helper_the_helper = 도우미 프로세스
+helper_died = { $ending }. 계속하려면 "cldoctor fix"를, 되돌리려면 "cldoctor undo"를 실행하세요
+helper_needs_root = 도우미 프로세스에는 root 권한이 필요합니다
+helper_unreadable_request = 요청을 읽을 수 없습니다
+helper_untrusted_overlay = root가 아닌 사용자도 데이터베이스 오버레이에 쓸 수 있습니다
+helper_nothing_downloaded = 다운로드된 것이 없습니다
+helper_cannot_create_folder = { $folder } 폴더를 만들 수 없습니다
+helper_untrusted_folder = { $folder } 폴더는 root가 아닌 사용자도 쓸 수 있으므로 신뢰하지 않습니다
+helper_already_running = 다른 cldoctor 또는 그것이 시작한 패키지 관리자가 이 컴퓨터를 변경하고 있습니다. 끝난 뒤에 다시 시도하세요
+
+helper_waiting_for_lock = 다른 프로그램이 패키지 관리자 사용을 마칠 때까지 최대 { $seconds }초 기다립니다.
+helper_package_manager_locked = 패키지 관리자가 잠겨 있습니다
+helper_log_fetch_label = 먼저:
+helper_cannot_write = { $path } 파일을 쓸 수 없습니다
+helper_cannot_write_log = 로그를 쓸 수 없습니다: { $error }
+helper_whole_output = 전체 출력은 { $path }에 있습니다.
+helper_stopping_after_step = 도중에 끊으면 시스템이 손상될 수 있으므로 실행 중인 단계가 끝난 뒤에 멈춥니다.
+
+helper_system_not_repairable = cldoctor는 { $system }에서 아무것도 변경하지 않습니다
+helper_step_needs_flag = { $flag } 옵션이 필요합니다
+helper_step_refused = "{ $step }" 단계를 거부했습니다
+helper_step_failed = "{ $step }" 단계가 실패했습니다
+helper_rolling_back = 이 단계가 실패하여 이 계획을 롤백하고 있습니다.
+helper_rollback_cannot_run_winget = winget은 사용자 권한으로 실행되지만 롤백은 그렇지 않습니다
+helper_rollback_failed = 롤백도 실패했습니다: { $failures }
+helper_fix_or_undo_once_mended = 원인을 해결한 뒤 계속하려면 "cldoctor fix"를, 되돌리려면 "cldoctor undo"를 실행하세요.
+helper_rolled_back = 이 계획이 변경한 내용을 롤백했습니다.
+
+helper_cause_disk_full = 디스크가 가득 찼습니다. 여유 공간을 확보하세요.
+helper_cause_locked = 다른 프로그램이 패키지 관리자를 사용하고 있습니다. 자동 업데이트일 수 있습니다. 끝날 때까지 기다리세요.
+helper_cause_offline = 패키지 서버에 연결할 수 없습니다. 네트워크를 확인하세요. 프록시를 사용한다면 패키지 관리자 자체의 설정에 프록시를 지정하세요.
+helper_cause_read_only = 시스템의 일부가 읽기 전용으로 마운트되어 있습니다. 쓸 수 있게 바꾸세요.
+helper_cause_removal_prevented = 마지막 순간에 패키지 상태가 바뀌어, 패키지 관리자가 패키지를 제거하려는 것을 막았습니다.
+helper_database_broken_by_us = 패키지 데이터베이스가 온전하지 않습니다: { $why }. 복구하기 전에는 다른 설치도 실패합니다. "cldoctor fix"와 "cldoctor undo" 중 어느 것을 실행해도 복구됩니다.
+helper_database_broken_by_another = 패키지 데이터베이스가 온전하지 않습니다: { $why }. 복구하기 전에는 다른 설치도 실패합니다. 보통 "sudo { $command }" 명령으로 복구됩니다.
+helper_nvidia_packages_remain = NVIDIA 패키지가 아직 설치되어 있어 다른 커널 드라이버의 로드를 막고 있으며, NVIDIA 커널 드라이버도 로드되지 않을 수 있습니다. "cldoctor fix"가 성공하거나 이 패키지가 제거되기 전에는 재부팅하지 마세요. "cldoctor undo"는 그중 cldoctor가 설치한 패키지를 제거합니다.
+
+helper_label_interrupted = 중단됨.{" "}
+helper_no_step_cut_off = 도중에 끊긴 단계는 없습니다.
+helper_refused_root = root 권한이 필요하지만 { $why }.
+helper_refused_administrator = 관리자 권한이 필요하지만 { $why }.
+
+helper_winget_installing = winget으로 { $package } 설치
+helper_winget_installed = winget이 { $package } 패키지를 설치했습니다
+helper_winget_removing = { $package } 제거
+helper_winget_removed = winget이 { $package } 패키지를 제거했습니다
+helper_winget_missing = winget이 설치되어 있지 않습니다
+helper_winget_did_both = { $done }. 또한 { $also_done }
+helper_winget_unrecorded_refused = { $done }. 하지만 undo는 이 사실을 알 수 없습니다. 변경 기록을 남기려면 관리자 권한이 필요한데 { $why }
+helper_winget_unrecorded_interrupted = { $done }. 하지만 실행이 중단되어 undo는 이 사실을 알 수 없습니다
+helper_winget_stands = 그 전에 { $done }. 이 변경은 그대로 남아 있습니다.
+helper_cannot_make_pipe = 도우미 프로세스용 파이프를 만들 수 없습니다
+helper_uac_refused = Windows가 권한을 허용하지 않았습니다: { $error }
+helper_ended_silently = 도우미 프로세스가 아무 메시지 없이 종료되었습니다. 계속하려면 "cldoctor fix"를, 되돌리려면 "cldoctor undo"를 실행하세요
