@@ -14,14 +14,51 @@ const PRODUCTS: &str = "vendor-db/products.toml";
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=vendor-db");
     println!("cargo::rerun-if-changed=locales");
-    let catalogue = english_catalogue()?;
+    let catalogue = catalogue(Path::new("locales/en"))?;
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("no OUT_DIR")?);
     fs::write(out.join("vendor_db.rs"), vendor_db()?)?;
     fs::write(out.join("variables.json"), as_json(Path::new(VARIABLES))?)?;
     fs::write(out.join("products.json"), as_json(Path::new(PRODUCTS))?)?;
     fs::write(out.join("message_ids.rs"), message_ids(&catalogue)?)?;
     fs::write(out.join("en.ftl"), catalogue)?;
-    Ok(fs::write(out.join("pci_names.txt"), pci_names())?)
+    fs::write(out.join("translations.rs"), translations(&out)?)?;
+    Ok(fs::write(out.join("pci_names"), packed(&pci_names()))?)
+}
+
+/// `messages::unpack` is the other half.
+fn packed(text: &str) -> Vec<u8> {
+    miniz_oxide::deflate::compress_to_vec(text.as_bytes(), 9)
+}
+
+/// Every folder of `locales/` but the English one, packed into `out`.
+fn translations(out: &Path) -> Result<String, Box<dyn Error>> {
+    let mut folders = Vec::new();
+    for entry in fs::read_dir("locales")? {
+        let path = entry?.path();
+        if path.is_dir() && !path.ends_with("en") {
+            folders.push(path);
+        }
+    }
+    folders.sort();
+    let count = folders.len();
+    let mut list = format!("pub(super) static TRANSLATIONS: [Translation; {count}] = [\n");
+    for folder in folders {
+        let tag = folder.strip_prefix("locales")?;
+        let messages = out.join(tag).with_extension("messages");
+        fs::write(&messages, packed(&catalogue(&folder)?))?;
+        let source = folder.join("vendor-db.toml");
+        let json = if source.exists() {
+            as_json(&source)?
+        } else {
+            "{}".into()
+        };
+        let prose = out.join(tag).with_extension("prose");
+        fs::write(&prose, packed(&json))?;
+        list += &format!(
+            "Translation::new({tag:?}, include_bytes!({messages:?}), include_bytes!({prose:?})),\n"
+        );
+    }
+    Ok(list + "];")
 }
 
 /// Every TOML file of `vendor-db/` as JSON, which parses several times faster.
@@ -43,10 +80,10 @@ fn as_json(file: &Path) -> Result<String, Box<dyn Error>> {
     Ok(serde_json::to_string(&tables)?)
 }
 
-/// The files of `locales/en/` as one.
-fn english_catalogue() -> Result<String, Box<dyn Error>> {
+/// The Fluent files of one language as one.
+fn catalogue(folder: &Path) -> Result<String, Box<dyn Error>> {
     let mut files = Vec::new();
-    find_files(Path::new("locales/en"), "ftl", &mut files)?;
+    find_files(folder, "ftl", &mut files)?;
     files.sort();
     let mut catalogue = String::new();
     for file in files {

@@ -27,6 +27,8 @@ refresh_partly_failed = some package lists could not be refreshed, so their old 
 ## Installing packages
 
 install_step = Install { $packages }
+install_phase_downloading = Downloading
+install_phase_installing = Installing
 install_again_step = Reinstall { $packages }
 install_changes_held_package = the installation would change { $name }, which is held; lift the hold if it may
 install_simulation_failed = the package manager cannot install this

@@ -5,8 +5,6 @@ cli_terminal_warning = warning:
 cli_terminal_cannot_print = cannot write to standard output
 cli_terminal_cannot_save = cannot write { $path }
 cli_terminal_cannot_read_answer = cannot read the answer
-# The letters y and n are what cldoctor understands, in every language.
-cli_terminal_type_y_or_n = Please type y or n.
 
 ## What every command does
 
@@ -31,17 +29,11 @@ cli_build_utf16 = { $file } is saved as UTF-16, which OpenCL's compilers cannot 
 cli_capture_saved = Saved. Replay it anywhere with:
 cli_check_cannot_write_summary = cannot write the step summary { $path }: { $error }
 # $topic is what the user typed, in quotes.
-cli_explain_unknown_topic = { $topic } is neither a finding code nor an OpenCL error; "cldoctor explain" lists them
+cli_explain_unknown_topic = { $topic } holds no error, finding code or word that cldoctor knows; "cldoctor explain" lists them
+cli_explain_cannot_read = cannot read standard input
+cli_explain_no_input_yet = nothing has come on standard input, so here is the list; "cldoctor explain -" waits for it
 
-## The guided run
-
-cli_guided_nothing_changed = Nothing was changed.
-# $subject is a GPU's name, or the CPU.
-cli_guided_which_application = Applications have rules of their own. Check whether one of these will use OpenCL?
-cli_guided_no_application = No, finish
-cli_guided_which_runtime = Which runtime for { $subject }? (arrow keys, Enter)
-cli_guided_choice_cpu_only = { $name } (CPU only): { $why }
-cli_guided_choice_recommended = { $name } (recommended): { $why }
+## The guided run on Windows
 
 cli_windows_open_download_page = Open the graphics driver's download page in your browser?
 cli_windows_no_browser = no browser could be started ({ $error }); go to { $page }

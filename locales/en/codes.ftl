@@ -238,6 +238,20 @@ code_service_not_restarted = the service is still running with its earlier setti
     .causes = cldoctor checks a service's unit as it is now. The running process keeps the sandbox, groups and variables that it was started with.
     .next = Restart the service when that suits you.
 
+code_c_compiler_missing = there is no working C compiler
+    .causes = `check --dev` tries the compiler that the variable CC names, or else cc, gcc or clang, on a program without OpenCL. None was found, or it failed, most often because the C library's development package is missing.
+    .next = Run `cldoctor fix --dev`.
+    .windows = Install Visual Studio with "Desktop development with C++", or MinGW-w64.
+
+code_development_files_missing = OpenCL's headers or link library are missing
+    .causes = Running a program needs only the loader and a runtime. Building one also needs the headers (CL/cl.h) and the link library (-lOpenCL), which come in packages of their own.
+    .next = Run `cldoctor fix --dev`.
+    .windows = They come with an SDK, and not with the graphics driver. `cldoctor check --dev` finds the installed ones, and gives their folders.
+
+code_build_tool_missing = pkg-config or CMake is missing, or does not find OpenCL
+    .causes = A compiler alone can build a program, but many projects look for OpenCL through one of these. CMake also needs make.
+    .next = Run `cldoctor fix --dev`. If OpenCL's files lie in a folder of their own, name it in PKG_CONFIG_PATH or CMAKE_PREFIX_PATH.
+
 code_works_only_for_root = OpenCL works for root, and not for other users
     .causes = An ICD file, a library, a folder or a device node is closed to everybody else. In an image, this shows only once a USER line takes effect.
     .next = Run the command in the report, or check as the real user with `--user NAME`.

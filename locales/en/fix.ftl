@@ -1,7 +1,6 @@
 ## Labels, each in front of another message
 
 fix_label_error = error:{" "}
-fix_label_finding = error[{ $code }]:{" "}
 fix_label_note = note:{" "}
 fix_label_next = Next:{" "}
 fix_label_remember = Remember:{" "}
@@ -76,6 +75,8 @@ openpgp_block_without_end = a key block has no end
 
 without_root_label_administrator = For an administrator:{" "}
 without_root_administrator = the plan above. "cldoctor fix --dry-run --format sh" prints it as a script.
+without_root_label_su = With root's password:{" "}
+without_root_su = this command carries on from here.
 without_root_label = Without root:{" "}
 without_root_private_folder = register the runtimes in a folder of your own. Tried with such a folder, the smoke kernel passed.
 without_root_own_setting = fix needs root only to keep its receipt. You can make this change yourself: the same command with "check" in the place of "fix" says how.

@@ -25,7 +25,7 @@ help_command_devices = List platforms and devices, with their indices and limits
 help_command_build = Compile your kernel on each device, and say whether it or the installation is at fault
 help_command_health = Test each device's memory, arithmetic and bus, and measure its speed
 help_command_compare = Sum up many machines' JSON reports, and name the odd ones out
-help_command_explain = Explain a finding code or an OpenCL error
+help_command_explain = Explain an error, a finding code or one of OpenCL's words
 help_command_capture = Write everything observed as JSON, for a bug report
 help_command_generate = Print the man page, shell completions or a JSON Schema
 help_command_verify_db = For maintainers: fetch every address in the database and check its pin
@@ -65,7 +65,7 @@ help_build_file = The kernel's source; - is standard input
 help_build_options = Passed to clBuildProgram, such as "-D N=4 -cl-std=CL2.0"
 help_build_device = Only this device, as `cldoctor devices` numbers them
 help_build_format = The form of the result
-help_explain_topic = A finding code, an error number (-11) or its name; without one, the list
+help_explain_topic = An error as it was printed, its number or name, a finding code, a word such as ICD, or - for standard input. With none, the list
 help_explain_format = The form of the answer
 help_capture_output = Write to this file instead of standard output
 
@@ -94,3 +94,19 @@ help_health_min_fp64 = Fail below this speed in double precision, in GFLOPS
 help_health_min_transfer = Fail below this speed of pinned transfers, in GB/s
 help_health_format = The form of the report
 help_compare_files = Reports of "check --format json" or "health --format json", or folders of them
+
+## Languages
+
+help_global_lang = The language of text for people: { $tags }. By default, the system's
+args_unknown_language = cldoctor has these languages: { $tags }
+
+## A first program
+
+help_scope_dev = Also require that a C program which uses OpenCL compiles and links
+help_command_example = Write a first OpenCL program that runs on this machine
+help_example_folder = The folder to write it in. Nothing there is overwritten
+help_example_python = Write it in Python, for PyOpenCL, instead of in C
+help_build_global = Say whether this global size is valid, such as 1024 or 1920x1080
+help_build_local = Say whether this work-group size is valid, such as 64 or 16x16
+help_build_kernel = List only this kernel, and judge the sizes for it alone
+args_not_sizes = write one to three numbers above 0, such as 1024 or 16x16

@@ -178,7 +178,7 @@ opencl_error_cl_invalid_work_dimension = the number of dimensions is not valid
 
 opencl_error_cl_invalid_work_group_size = the work-group size is not valid
     .causes = The product of the local sizes exceeds the limit of the device or of this kernel, or the global size is not a multiple of the local size.
-    .next = See the limit with `cldoctor devices`, or pass no local size and let the runtime choose.
+    .next = `cldoctor build FILE --global N --local N` says which it is, and suggests valid sizes. Or pass no local size, and let the runtime choose.
 
 opencl_error_cl_invalid_work_item_size = one dimension of the work-group is too large
     .causes = Each dimension has a limit of its own, often 64 for the third.

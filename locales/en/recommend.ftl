@@ -13,8 +13,8 @@ recommend_set_variable = set { $name }={ $value } for your programs
 recommend_conflicts = cannot be installed beside { $packages }
 # Adds a package's name to a list of them.
 recommend_list_of_conflicts = { $list } or { $next }
-recommend_recipe_from_index = cldoctor's tests have not run this recipe; its packages were seen in the distribution's index
-recommend_recipe_from_documentation = cldoctor's tests have not run this recipe; it comes from documentation
+recommend_recipe_from_index = cldoctor's tests have not tried this way of installing it; its packages were seen in the distribution's index
+recommend_recipe_from_documentation = cldoctor's tests have not tried this way of installing it; it comes from documentation
 recommend_newest_may_not_do = this is the newest here, but the GPU may need { $requirement }
 recommend_nvidia_gpu_left_out = no one kernel driver serves all the NVIDIA cards here, so { $gpu } will not work
 recommend_nvidia_failed_before = its kernel driver did not compile here before, and cldoctor knows no other that fits

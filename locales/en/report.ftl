@@ -50,6 +50,9 @@ report_smoke_blocked_by = blocked: { $cause }
 
 report_check_ready = Ready:
 report_check_not_ready = Not ready:
+report_finding_error = error[{ $code }]:
+report_finding_warning = warning[{ $code }]:
+report_finding_note = note[{ $code }]:
 report_finding_seen = seen:
 report_finding_fix = fix:
 report_finding_compose = or, under its service in a Compose file:
@@ -57,7 +60,8 @@ report_finding_more = more:
 
 report_next_run_time_flags = At run time, { $vendor } GPUs need:
 report_next_build = If a kernel of your own does not build, run: cldoctor build FILE
-report_next_development_packages = To compile programs that use OpenCL, install the headers and link library: { $packages }
+report_next_check_dev = To see whether a C program that uses OpenCL can be built, run: cldoctor check --dev
+report_next_example = To write a first program, run: cldoctor example hello
 report_next_reboot = reboot, then run cldoctor again.
 report_next_login = log out and in again, then run cldoctor again.
 report_next_fix = run "cldoctor fix". It shows its plan and asks before it changes anything.
@@ -71,6 +75,7 @@ report_github_heading_not_ready = OpenCL: not ready
 report_github_column_device = Device
 report_github_column_status = Status
 report_github_summary_fix = Fix: { $remedy }
+report_markdown_details = The whole report of cldoctor { $version }
 report_junit_not_run = it did not run the smoke kernel
 
 ## build
@@ -88,8 +93,11 @@ report_build_no_device = There is no OpenCL device to build { $file } on.
 
 report_devices_platform = Platform { $index }:
 report_devices_platform_is_empty = no devices
-# The columns are 7, 6, 8, 7, 11 and 16 characters wide.
-report_devices_columns = Index  Type  OpenCL  Units  Memory     Max work-group  Name
+report_devices_index = Index
+report_devices_units = Units
+report_devices_memory = Memory
+report_devices_max_work_group = Max work-group
+report_devices_name = Name
 # $ending is a whole clause, such as "the process was killed by SIGSEGV".
 report_devices_listing_died = While listing devices { $ending }. To find out why, run: cldoctor check
 report_devices_not_tested = Not tested: { $why }.
@@ -119,6 +127,8 @@ report_devices_no = no
 
 report_explain_on_windows = On Windows:
 report_explain_finding_codes = Finding codes
+report_explain_complaints = Complaints of compilers and other programs
+report_explain_terms = Words
 report_explain_opencl_errors = OpenCL errors
 
 ## The ranking of runtimes
@@ -143,12 +153,15 @@ report_plan_heading = Plan
 report_plan_rights_for_receipt = (keeping a receipt for undo needs administrator rights)
 report_plan_rights_for_registry = (changing the registry needs administrator rights)
 report_plan_rights_of_root = (every step runs as root)
+report_plan_proprietary = { $name } is proprietary: its source is closed, and its maker's licence applies.
+report_plan_replaces = NVIDIA's driver replaces nouveau, the open driver that runs this GPU now.
 report_plan_caution = Take care:
 report_plan_secure_boot = Secure Boot is on.
 # $enrolment says what to do at the next boot.
 report_plan_secure_boot_why = It loads only kernel drivers that are signed with a key it knows, so this machine's own key must be enrolled once: { $enrolment }.
 report_plan_black_screen = If the screen stays black after the reboot:
-report_plan_black_screen_remedy = press Ctrl+Alt+F3 for a text console (or choose recovery mode in the boot menu), log in, run "sudo cldoctor undo", and reboot.
+# $program is "cldoctor", or its path.
+report_plan_black_screen_remedy = press Ctrl+Alt+F3 for a text console (or choose recovery mode in the boot menu), log in, run "sudo { $program } undo", and reboot.
 report_plan_needs_reboot = Afterwards a reboot is needed.
 report_plan_needs_login = Afterwards you must log out and in again.
 report_plan_not_planned = Not planned:
@@ -165,6 +178,7 @@ report_step_installs = { $count ->
     [one] Installs { $count } package in all.
    *[other] Installs { $count } packages in all.
 }
+report_step_size = { $download } to download, { $disk } on disk.
 report_step_upgrades = Upgrades { $packages }; undo cannot take that back.
 # A label before a list of packages.
 report_step_removes = Removes

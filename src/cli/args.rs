@@ -5,10 +5,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use itertools::Itertools;
 
+use crate::diagnose::kernels::Sizes;
 use crate::diagnose::verdict::{Require, Requirements, parse_size};
 use crate::facts::{DeviceIndex, VendorOrCpu, Version};
 use crate::fix::consent::Consent;
+use crate::messages::Language;
 
 /// The whole command line.
 #[derive(Parser)]
@@ -30,6 +33,8 @@ pub struct GlobalArgs {
     pub timeout: Duration,
     #[arg(long, global = true, value_name = "DIR", help = message!(help_global_db))]
     pub db: Option<PathBuf>,
+    #[arg(long, global = true, value_name = "LANGUAGE", value_parser = language, help = message!(help_global_lang, tags = language_tags()))]
+    pub lang: Option<Language>,
 }
 
 /// The subcommands.
@@ -47,6 +52,8 @@ pub enum Command {
     Devices(DevicesArgs),
     #[command(about = message!(help_command_build))]
     Build(BuildArgs),
+    #[command(about = message!(help_command_example))]
+    Example(ExampleArgs),
     #[command(about = message!(help_command_health))]
     Health(HealthArgs),
     #[command(about = message!(help_command_compare))]
@@ -87,6 +94,8 @@ pub struct ScopeArgs {
     pub image: bool,
     #[arg(long, value_name = "FILE", conflicts_with_all = ["app", "user", "service", "container", "image"], help = message!(help_scope_from))]
     pub from: Option<PathBuf>,
+    #[arg(long, conflicts_with_all = ["from", "app", "service", "container"], help = message!(help_scope_dev))]
+    pub dev: bool,
     #[command(flatten)]
     pub view: ViewArgs,
 }
@@ -228,17 +237,35 @@ pub struct BuildArgs {
     pub options: String,
     #[arg(long, value_name = "P:D", value_parser = device_index, help = message!(help_build_device))]
     pub device: Option<DeviceIndex>,
+    #[arg(long = "global", value_name = "SIZES", help = message!(help_build_global))]
+    pub global_size: Option<Sizes>,
+    #[arg(long = "local", value_name = "SIZES", help = message!(help_build_local))]
+    pub local_size: Option<Sizes>,
+    #[arg(long, value_name = "NAME", help = message!(help_build_kernel))]
+    pub kernel: Option<String>,
     #[command(flatten)]
     pub view: ViewArgs,
     #[arg(long, default_value = "text", help = message!(help_build_format))]
     pub format: Format,
 }
 
+/// The flags of `example`.
+#[derive(Args)]
+pub struct ExampleArgs {
+    #[arg(value_name = "DIR", help = message!(help_example_folder))]
+    pub folder: PathBuf,
+    #[arg(long, help = message!(help_example_python))]
+    pub python: bool,
+}
+
 /// The flags of `explain`.
 #[derive(Args)]
 pub struct ExplainArgs {
-    #[arg(allow_negative_numbers = true, value_name = "CODE", help = message!(help_explain_topic))]
+    #[arg(allow_hyphen_values = true, value_name = "TEXT", help = message!(help_explain_topic))]
     pub topic: Option<String>,
+    /// The rest of a text that was pasted without quotes.
+    #[arg(allow_negative_numbers = true, hide = true)]
+    pub more: Vec<String>,
     #[arg(long, default_value = "text", help = message!(help_explain_format))]
     pub format: Format,
 }
@@ -248,6 +275,8 @@ pub struct ExplainArgs {
 pub struct CaptureArgs {
     #[arg(short, long, value_name = "FILE", help = message!(help_capture_output))]
     pub output: Option<PathBuf>,
+    #[arg(long, conflicts_with_all = ["app", "service", "container"], help = message!(help_scope_dev))]
+    pub dev: bool,
     #[command(flatten)]
     pub view: ViewArgs,
 }
@@ -268,6 +297,7 @@ pub enum CheckFormat {
     Junit,
     Github,
     Prometheus,
+    Markdown,
 }
 
 /// The forms of a report on health.
@@ -352,4 +382,12 @@ fn device_index(typed: &str) -> Result<DeviceIndex, String> {
         return Ok(DeviceIndex { platform, device });
     }
     Err(message!(args_not_a_device_index))
+}
+
+fn language(typed: &str) -> Result<Language, String> {
+    Language::of_locale(typed).ok_or(message!(args_unknown_language, tags = language_tags()))
+}
+
+fn language_tags() -> String {
+    Language::all().map(Language::tag).join(", ")
 }

@@ -14,7 +14,7 @@ use crate::report::{capture, wire};
 use crate::system::files;
 
 pub fn run(session: &Session, args: &CaptureArgs) -> Result<Status> {
-    let mut facts = session.examine(&args.view, &[], Task::Check)?;
+    let mut facts = session.examine(&args.view, &[], Task::check(args.dev))?;
     session.ask_packages(
         &mut facts,
         &Requirements::default(),

@@ -14,7 +14,7 @@ use crate::diagnose::machine::Machine;
 use crate::diagnose::verdict::{Requirements, Verdict};
 use crate::report::check::Detail;
 use crate::report::wire::{self, JsonRun};
-use crate::report::{self, Tone, github, junit, prometheus, quiet};
+use crate::report::{self, Tone, github, junit, markdown, prometheus, quiet};
 
 const RETRY_PAUSE: Duration = Duration::from_secs(1);
 
@@ -70,6 +70,7 @@ fn write_report(
         }
         CheckFormat::Junit => Document::Whole(junit::render(machine, verdict)?),
         CheckFormat::Github => Document::Annotations(github::annotations(verdict)),
+        CheckFormat::Markdown => Document::Whole(markdown::render(machine, verdict)),
         CheckFormat::Prometheus => {
             Document::Metrics(prometheus::check(machine, verdict, run.as_ref()))
         }

@@ -5,11 +5,13 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::args::FixArgs;
+use super::fix::Manner;
+use super::prompts::{self, Details};
 use super::terminal;
 use crate::fix::actions::Action;
 use crate::fix::consent::{Consent, Granted};
 use crate::fix::plan::Plan;
-use crate::report::Tone;
+use crate::report::{self, Tone, guided};
 
 /// Whether a plan may be applied.
 pub enum ConsentAnswer {
@@ -38,7 +40,7 @@ impl Refusal {
 }
 
 /// If any part of the plan lacks consent, nothing of it runs.
-pub fn to_plan(args: &FixArgs, plan: &Plan) -> Result<ConsentAnswer> {
+pub fn to_plan(args: &FixArgs, plan: &Plan, manner: Manner) -> Result<ConsentAnswer> {
     let mut granted = Granted {
         consent: args.allow.iter().copied().collect(),
         ..Granted::default()
@@ -49,8 +51,16 @@ pub fn to_plan(args: &FixArgs, plan: &Plan) -> Result<ConsentAnswer> {
         let flags = format!("{yes}{}", Consent::flag(&missing));
         return Ok(ConsentAnswer::Refused(Refusal::NeedsFlags(flags)));
     }
+    let whole_plan: Details = &|page| report::plan::render(page, plan);
+    let details = (manner == Manner::Guided).then_some(whole_plan);
     for kind in missing {
-        let agrees = terminal::confirm(&question(kind, plan), false)?;
+        if manner == Manner::Guided {
+            terminal::say("", Tone::Plain, "");
+        }
+        if kind == Consent::NewSource {
+            terminal::say_page(|page| guided::plan::new_sources(page, plan));
+        }
+        let agrees = prompts::confirm(&question(kind, plan), false, details)?;
         if !agrees {
             return Ok(ConsentAnswer::Refused(Refusal::Declined));
         }
@@ -63,7 +73,10 @@ pub fn to_plan(args: &FixArgs, plan: &Plan) -> Result<ConsentAnswer> {
     if args.yes {
         return Ok(ConsentAnswer::Given(granted));
     }
-    match ask_to_go_ahead(&message!(consent_ask_plan))? {
+    if manner == Manner::Guided {
+        terminal::print_section(|page| guided::plan::steps(page, plan))?;
+    }
+    match ask_to_go_ahead(&message!(consent_ask_plan), details)? {
         Some(refusal) => Ok(ConsentAnswer::Refused(refusal)),
         None => Ok(ConsentAnswer::Given(granted)),
     }
@@ -113,11 +126,11 @@ fn question(kind: Consent, plan: &Plan) -> String {
 }
 
 /// Asks the last question, for which an empty line is a yes. Returns `None` for a yes.
-pub fn ask_to_go_ahead(question: &str) -> Result<Option<Refusal>> {
+pub fn ask_to_go_ahead(question: &str, details: Option<Details>) -> Result<Option<Refusal>> {
     if !terminal::is_interactive() {
         return Ok(Some(Refusal::NoTerminal));
     }
-    let agrees = terminal::confirm(question, true)?;
+    let agrees = prompts::confirm(question, true, details)?;
     if agrees {
         Ok(None)
     } else {

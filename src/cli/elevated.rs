@@ -4,10 +4,10 @@ use anyhow::Result;
 use indicatif::ProgressBar;
 
 use super::{Status, terminal};
-use crate::facts::text;
 use crate::fix::helper::client;
 use crate::fix::helper::message::{Event, HelperRequest, HelperResult};
 use crate::report::Tone;
+use crate::system::progress;
 
 /// What the helper said that is needed after it has ended.
 pub struct Heard {
@@ -24,13 +24,19 @@ pub fn run(request: HelperRequest) -> Result<Heard> {
     let mut receipt = None;
     // Nothing is drawn before the first step, since sudo may be asking.
     let mut bar = ProgressBar::hidden();
+    let mut phase = String::new();
     let result = client::run(request, |event| match event {
         Event::Began(step) => {
             bar.finish_and_clear();
             terminal::say("==> ", Tone::Strong, &step);
+            phase.clear();
             bar = terminal::spinner("");
         }
-        Event::Progress(line) => bar.set_message(text::printable(&line)),
+        Event::Phase(name) => {
+            progress::show(name.clone());
+            phase = name;
+        }
+        Event::Progress { line, percent } => progress::show(activity(&phase, percent, &line)),
         Event::Note(note) => say_note(&bar, &note),
         Event::Reminder(note) if !reminders.contains(&note) => {
             say_note(&bar, &note);
@@ -46,6 +52,15 @@ pub fn run(request: HelperRequest) -> Result<Heard> {
         not_restored,
         receipt,
     })
+}
+
+/// "Installing [========            ] 42% Unpacking libpocl2".
+fn activity(phase: &str, percent: Option<u8>, line: &str) -> String {
+    let Some(percent) = percent else {
+        return format!("{phase} {line}").trim_start().into();
+    };
+    let filled = "=".repeat(usize::from(percent / 5));
+    format!("{phase} [{filled:<20}] {percent}% {line}")
 }
 
 fn say_note(bar: &ProgressBar, note: &str) {

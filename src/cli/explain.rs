@@ -1,38 +1,87 @@
-//! `cldoctor explain`: explains a finding code or an OpenCL error, or lists them all.
+//! `cldoctor explain`: explains the errors in a text, a finding code or a word, or lists them all.
 
-use anyhow::{Context, Result};
+use std::io::{self, BufRead, IsTerminal};
+use std::path::Path;
+use std::sync::mpsc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 
 use super::args::{ExplainArgs, Format};
 use super::{Status, terminal};
-use crate::db::explain::{self, CODES, ERRORS, Explanation};
+use crate::db::explain::{self, CODES, COMPLAINTS, ERRORS, TERMS};
+use crate::facts::text;
 use crate::report::{self, wire};
+use crate::system::files::{self, MIB};
+use crate::system::process;
+
+const INPUT_LIMIT: u64 = 64 * MIB;
+/// A script may leave its standard input open and never write to it, and must still get the list.
+const WAIT_FOR_INPUT: Duration = Duration::from_secs(3);
 
 pub fn run(args: &ExplainArgs) -> Result<Status> {
-    match &args.topic {
-        Some(topic) => explain_one(topic, args.format)?,
-        None => list_all(args.format)?,
+    let text = match args.topic.as_deref() {
+        Some("-") => read_input()?,
+        Some(_) => args.topic.iter().chain(&args.more).join(" "),
+        None if has_input()? => read_input()?,
+        None => {
+            list_all(args.format)?;
+            return Ok(Status::Done);
+        }
+    };
+    let entries = explain::find_in(&text);
+    let topic = format!("{:?}", text::shorten(text.trim(), 60));
+    ensure!(
+        !entries.is_empty(),
+        message!(cli_explain_unknown_topic, topic)
+    );
+    match args.format {
+        Format::Text => terminal::print_page(|page| {
+            for entry in &entries {
+                report::explain::one(page, entry);
+            }
+        })?,
+        Format::Json => terminal::print_json(
+            &serde_json::json!({ "schema_version": wire::SCHEMA_VERSION, "entries": entries }),
+        )?,
     }
     Ok(Status::Done)
 }
 
-fn explain_one(topic: &str, format: Format) -> Result<()> {
-    let entry = explain::find(topic)
-        .with_context(|| message!(cli_explain_unknown_topic, topic = format!("{topic:?}")))?;
-    match format {
-        Format::Text => terminal::print_page(|page| report::explain::one(page, entry)),
-        Format::Json => print_json(vec![entry]),
+fn has_input() -> Result<bool> {
+    if io::stdin().is_terminal() {
+        return Ok(false);
     }
+    let has_bytes = || {
+        io::stdin()
+            .lock()
+            .fill_buf()
+            .is_ok_and(|bytes| !bytes.is_empty())
+    };
+    let (sender, receiver) = mpsc::channel();
+    process::in_background(move || sender.send(has_bytes()))?;
+    let answer = receiver.recv_timeout(WAIT_FOR_INPUT);
+    if answer.is_err() {
+        terminal::say_note(&message!(cli_explain_no_input_yet));
+    }
+    Ok(answer.unwrap_or(false))
+}
+
+fn read_input() -> Result<String> {
+    let bytes = files::read_input(Path::new("-"), INPUT_LIMIT)
+        .with_context(|| message!(cli_explain_cannot_read))?;
+    Ok(text::decode(&bytes).into_owned())
 }
 
 fn list_all(format: Format) -> Result<()> {
     match format {
         Format::Text => terminal::print_page(report::explain::list),
-        Format::Json => print_json(CODES.iter().chain(ERRORS.iter()).collect()),
+        Format::Json => terminal::print_json(&serde_json::json!({
+            "schema_version": wire::SCHEMA_VERSION,
+            "entries": Vec::from_iter(CODES.iter().chain(ERRORS.iter())),
+            "complaints": *COMPLAINTS,
+            "terms": *TERMS,
+        })),
     }
-}
-
-fn print_json(entries: Vec<&Explanation>) -> Result<()> {
-    let document =
-        serde_json::json!({ "schema_version": wire::SCHEMA_VERSION, "entries": entries });
-    terminal::print_json(&document)
 }

@@ -9,12 +9,15 @@ mod consent;
 mod delivery;
 mod devices;
 mod elevated;
+mod example;
 mod explain;
 mod fetch;
 mod fix;
 mod generate;
 mod guided;
 mod health;
+mod language;
+mod prompts;
 mod recommend;
 mod session;
 mod terminal;
@@ -124,6 +127,7 @@ fn exit_with_usage(error: &clap::Error) -> ! {
 }
 
 fn dispatch(cli: Cli) -> Result<Status> {
+    language::choose(&cli).adopt();
     interrupt::install();
     let session = || Session::open(&cli.global);
     match &cli.command {
@@ -134,6 +138,7 @@ fn dispatch(cli: Cli) -> Result<Status> {
         Some(Command::Recommend(args)) => recommend::run(&session()?, args),
         Some(Command::Devices(args)) => devices::run(&session()?, args),
         Some(Command::Build(args)) => build::run(&session()?, args),
+        Some(Command::Example(args)) => example::run(&session()?, args),
         Some(Command::Health(args)) => health::run(&session()?, args),
         Some(Command::Compare(args)) => compare::run(args),
         Some(Command::Explain(args)) => explain::run(args),

@@ -16,7 +16,7 @@ use crate::fix::cut_off;
 use crate::fix::plan::{self, Plan, RuntimeOverrides};
 use crate::gather::launcher::{Launcher, Viewpoint};
 use crate::gather::{self, Options, Task};
-use crate::system::files;
+use crate::system::{files, process};
 
 /// The database and the common options of one run of cldoctor.
 pub struct Session {
@@ -51,7 +51,11 @@ impl Session {
             service: view.service.as_deref(),
             container: view.container.as_deref(),
         };
-        Launcher::new(&options, &self.db, self.overlay.as_ref()).examine(&viewpoint)
+        let launcher = Launcher::new(&options, &self.db, self.overlay.as_ref());
+        Ok(Facts {
+            own_path: process::own_path_off_the_system_path(),
+            ..launcher.examine(&viewpoint)?
+        })
     }
 
     /// From a capture, or from a full check of this machine.
@@ -61,7 +65,7 @@ impl Session {
                 .with_context(|| message!(cli_session_cannot_replay, path = path.display()));
         }
         let image: &[VendorOrCpu] = if scope.image { &scope.vendor } else { &[] };
-        self.examine(&scope.view, image, Task::Check)
+        self.examine(&scope.view, image, Task::check(scope.dev))
     }
 
     pub fn judge<'a>(

@@ -1,7 +1,7 @@
-//! Results go to standard output; questions, progress and complaints to standard error.
+//! Results go to standard output; progress and complaints to standard error.
 
 use std::fmt;
-use std::io::{self, BufRead, IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 
 use crate::facts::text;
 use crate::report::{Page, Style, Tone, wire};
-use crate::system::{interrupt, progress};
+use crate::system::progress;
 
 pub fn is_interactive() -> bool {
     io::stdin().is_terminal() && io::stderr().is_terminal()
@@ -34,6 +34,16 @@ pub fn print_page(fill: impl FnOnce(&mut Page)) -> Result<()> {
     let mut page = Page::new(Style::of_stdout());
     fill(&mut page);
     print(&page.finish())
+}
+
+/// The same after an empty line, unless the page stays empty.
+pub fn print_section(fill: impl FnOnce(&mut Page)) -> Result<()> {
+    let mut page = Page::new(Style::of_stdout());
+    fill(&mut page);
+    match page.finish().as_str() {
+        "" => Ok(()),
+        text => print(&format!("\n{text}")),
+    }
 }
 
 pub fn print_json(document: &impl serde::Serialize) -> Result<()> {
@@ -84,11 +94,9 @@ pub fn spinner(message: &str) -> ProgressBar {
     let style = ProgressStyle::with_template("{spinner} {activity}")
         .unwrap_or_else(|_| ProgressStyle::default_spinner())
         .with_key("activity", |_: &ProgressState, out: &mut dyn fmt::Write| {
-            let width = Style::of_stderr().width.unwrap_or(80).saturating_sub(6);
-            let _ = out.write_str(&text::shorten(
-                &text::printable(&progress::current()),
-                width,
-            ));
+            let width = Style::of_stderr().width.unwrap_or(80).saturating_sub(4);
+            let activity = text::printable(&progress::current());
+            let _ = out.write_str(&console::truncate_str(&activity, width, "..."));
         });
     progress::show(message.into());
     let bar = ProgressBar::new_spinner().with_style(style.tick_chars(frames));
@@ -96,111 +104,4 @@ pub fn spinner(message: &str) -> ProgressBar {
         bar.enable_steady_tick(Duration::from_millis(100));
     }
     bar
-}
-
-/// Asks until a whole line says yes or no. An empty line gives `default`, and the end of the input is a no.
-pub fn confirm(question: &str, default: bool) -> Result<bool> {
-    let choices = if default { "[Y/n]" } else { "[y/N]" };
-    loop {
-        let was_typed_ahead = has_a_line_waiting();
-        let _ = write!(io::stderr(), "{} {choices} ", text::printable(question));
-        let mut line = Vec::new();
-        io::stdin()
-            .lock()
-            .read_until(b'\n', &mut line)
-            .with_context(|| message!(cli_terminal_cannot_read_answer))?;
-        if !line.ends_with(b"\n") {
-            let _ = writeln!(io::stderr());
-            return Ok(false);
-        }
-        // An Enter that was pressed while the user waited is no answer to a question that they had not seen.
-        let default = if was_typed_ahead && default {
-            None
-        } else {
-            Some(default)
-        };
-        match yes_or_no(&line, default) {
-            Some(answer) => return Ok(answer),
-            None => say("", Tone::Caution, &message!(cli_terminal_type_y_or_n)),
-        }
-    }
-}
-
-#[cfg(unix)]
-fn has_a_line_waiting() -> bool {
-    use std::os::fd::AsFd;
-
-    use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
-    let stdin = io::stdin();
-    let mut input = [PollFd::new(stdin.as_fd(), PollFlags::POLLIN)];
-    poll(&mut input, PollTimeout::ZERO).is_ok_and(|ready| ready > 0)
-}
-
-/// A console cannot tell, so whatever waits there is dropped.
-#[cfg(windows)]
-fn has_a_line_waiting() -> bool {
-    crate::system::windows::shell::forget_typed_keys();
-    false
-}
-
-/// `None` if the line is no clear answer.
-fn yes_or_no(line: &[u8], default: Option<bool>) -> Option<bool> {
-    match &line.trim_ascii().to_ascii_lowercase()[..] {
-        b"y" | b"yes" => Some(true),
-        b"n" | b"no" => Some(false),
-        b"" => default,
-        _ => None,
-    }
-}
-
-/// `None` if the user backs out.
-pub fn select(question: &str, items: &[String]) -> Result<Option<usize>> {
-    say("", Tone::Plain, question);
-    let width = Style::of_stderr().width.unwrap_or(80).saturating_sub(6);
-    let items = items
-        .iter()
-        .map(|item| text::shorten(&text::printable(item), width));
-    let menu = dialoguer::Select::new().items(items).default(0);
-    match menu.interact_opt() {
-        Err(dialoguer::Error::IO(error)) if error.kind() == io::ErrorKind::Interrupted => {
-            interrupt::leave()
-        }
-        answer => answer.with_context(|| message!(cli_terminal_cannot_read_answer)),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::yes_or_no;
-
-    #[test]
-    fn an_empty_line_is_no_answer_without_a_default() {
-        assert_eq!(yes_or_no(b"\n", None), None);
-    }
-
-    #[test]
-    fn only_a_clear_answer_counts() {
-        for default in [true, false] {
-            for (typed, expected) in [
-                ("y\n", true),
-                (" YES\r\n", true),
-                ("n\n", false),
-                ("No\n", false),
-                ("\n", default),
-            ] {
-                assert_eq!(
-                    yes_or_no(typed.as_bytes(), Some(default)),
-                    Some(expected),
-                    "{typed:?}"
-                );
-            }
-            for unclear in ["нет\n", "no way\n", "q\n", "yy\n", "yes no\n", "\x1b\n"] {
-                assert_eq!(
-                    yes_or_no(unclear.as_bytes(), Some(default)),
-                    None,
-                    "{unclear:?}"
-                );
-            }
-        }
-    }
 }

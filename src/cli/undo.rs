@@ -12,6 +12,7 @@ use crate::fix::helper::message::{HelperRequest, HelperResult, UndoRequest};
 use crate::fix::helper::runner::LOCK_WAIT;
 use crate::fix::receipt::{self, Receipt};
 use crate::fix::{cut_off, undo};
+use crate::messages::Language;
 use crate::report::{self, Page, Tone};
 use crate::system::interrupt;
 
@@ -86,13 +87,14 @@ fn take_back(args: &UndoArgs, receipt: &Receipt) -> Result<Status> {
     }
     let unchanged = message!(fix_nothing_changed);
     if !args.yes {
-        let refusal = consent::ask_to_go_ahead(&message!(undo_question))?;
+        let refusal = consent::ask_to_go_ahead(&message!(undo_question), None)?;
         if let Some(refusal) = refusal {
             refusal.say(&unchanged);
             return Ok(Status::NotReady);
         }
     }
     let request = UndoRequest {
+        language: Language::current(),
         receipt: receipt.number,
         winget_failure: None,
     };

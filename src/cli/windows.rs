@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::terminal;
+use super::{prompts, terminal};
 use crate::diagnose::verdict::Verdict;
 use crate::system::windows::shell;
 
@@ -15,14 +15,14 @@ pub fn offer_download(verdict: &Verdict) -> Result<bool> {
         return Ok(false);
     };
     terminal::print("\n")?;
-    let wants_page = terminal::confirm(&message!(cli_windows_open_download_page), true)?;
+    let wants_page = prompts::confirm(&message!(cli_windows_open_download_page), true, None)?;
     if !wants_page {
         return Ok(false);
     }
     if let Err(error) = shell::open_page(page) {
         terminal::say_note(&message!(cli_windows_no_browser, error, page));
     }
-    terminal::confirm(&message!(cli_windows_check_again), true)
+    prompts::confirm(&message!(cli_windows_check_again), true, None)
 }
 
 /// A double click opens a window that would close before it could be read.

@@ -1,19 +1,22 @@
 //! What a user who cannot become root can still do.
 
 use anyhow::Result;
+use itertools::Itertools;
 
-use super::args::ViewArgs;
+use super::args::{FixArgs, ViewArgs};
 use super::{Session, terminal};
 use crate::diagnose::machine::{Icd, Machine};
 use crate::facts::{Experiment, shell};
 use crate::fix::actions::Action;
 use crate::fix::plan::Plan;
 use crate::gather::Task;
+use crate::report::check::next_steps;
 use crate::report::{Page, Tone};
+use crate::system::process;
 
 const FOLDER: &str = "~/.local/share/OpenCL/vendors";
 
-pub fn advise(session: &Session, machine: &Machine, plan: &Plan, view: &ViewArgs) -> Result<()> {
+pub fn advise(session: &Session, machine: &Machine, plan: &Plan, args: &FixArgs) -> Result<()> {
     let is_users_own = |action: &Action| {
         matches!(
             action,
@@ -28,9 +31,15 @@ pub fn advise(session: &Session, machine: &Machine, plan: &Plan, view: &ViewArgs
         );
         return Ok(());
     }
-    let icds = icds_to_register(session, machine, view)?;
+    let icds = icds_to_register(session, machine, &args.scope.view)?;
     terminal::say("", Tone::Plain, "");
     terminal::say_page(|page| {
+        if process::system_program("su").is_some() {
+            let advice = message!(without_root_su);
+            page.labelled(0, &message!(without_root_label_su), Tone::Strong, &advice);
+            page.command(2, &su_line(machine, plan, args));
+            page.blank();
+        }
         let for_administrator = message!(without_root_administrator);
         page.labelled(
             0,
@@ -46,6 +55,21 @@ pub fn advise(session: &Session, machine: &Machine, plan: &Plan, view: &ViewArgs
         }
     });
     Ok(())
+}
+
+/// The same fix, for the same user and with the runtime that they chose.
+fn su_line(machine: &Machine, plan: &Plan, args: &FixArgs) -> String {
+    let mut argv = next_steps::fix_arguments(machine, &args.scope.requirements());
+    argv.insert(0, machine.facts.own_program().into());
+    if let Some(user) = &machine.facts.user.name
+        && !args.scope.image
+    {
+        argv.extend(["--user".into(), user.clone()]);
+    }
+    if let Ok(choice) = plan.choices().exactly_one() {
+        argv.extend(["--runtime".into(), choice.runtime.id.clone()]);
+    }
+    shell::command_line(&["su", "-c", &shell::command_line(&argv)])
 }
 
 fn render_conda(page: &mut Page) {

@@ -1,9 +1,17 @@
 //! What a single entry of the database can say about itself.
 
 use super::{Derivative, Distribution, Download, Family, Recipe, Repository, Runtime, Support};
-use crate::facts::{Inventory, Version, text};
+use crate::facts::{InstallSize, Inventory, Version, text};
 
 impl Recipe {
+    pub fn install_size(&self) -> Option<InstallSize> {
+        let bytes = |megabytes| u64::from(megabytes) * 1_000_000;
+        self.size.map(|size| InstallSize {
+            download: bytes(size.download_mb),
+            disk: bytes(size.disk_mb),
+        })
+    }
+
     /// Every package that it can install.
     pub fn all_packages(&self) -> impl Iterator<Item = &String> {
         let mut lists = vec![&self.packages, &self.release_packages];
@@ -47,7 +55,7 @@ impl Distribution {
     /// Every package that a plan can add to a recipe's own.
     pub fn all_packages(&self) -> impl Iterator<Item = &String> {
         let mut lists = vec![&self.loader, &self.development, &self.linker, &self.headers];
-        lists.push(&self.kernel_parts);
+        lists.extend([&self.pkg_config, &self.cmake, &self.kernel_parts]);
         lists.extend(self.firmware.iter().map(|firmware| &firmware.packages));
         for kernel in &self.newer_kernels {
             lists.push(&kernel.packages);

@@ -6,7 +6,7 @@ use super::{Db, Log, Overlay, Signature, validate};
 use crate::facts::Vendor;
 
 /// Each file's name, and its tables as JSON.
-const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/vendor_db.rs"));
+pub const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/vendor_db.rs"));
 
 /// Runs `$body` on each table of `$left` with the same table of `$right`, which it uses up.
 macro_rules! for_each_table {

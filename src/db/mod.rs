@@ -19,6 +19,8 @@ pub mod variables;
 mod windows;
 
 pub use entries::package_pattern;
+#[cfg(test)]
+pub use load::BUILT_IN;
 #[cfg(any(test, fuzzing))]
 pub use load::DB;
 pub use overlay::Overlay;

@@ -3,10 +3,12 @@
 use std::sync::LazyLock;
 
 use crate::facts::{PciId, Vendor};
+use crate::messages;
 
 /// Each id with its name, sorted by id.
 static LIST: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
-    let lines = include_str!(concat!(env!("OUT_DIR"), "/pci_names.txt")).lines();
+    let packed = include_bytes!(concat!(env!("OUT_DIR"), "/pci_names"));
+    let lines = messages::unpack(packed).leak().lines();
     lines.filter_map(|line| line.split_once(' ')).collect()
 });
 

@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::{Db, Runtime};
 use crate::facts::{Container, GpuInfo, IdRange, System, Vendor, Version};
+use crate::messages::Prose;
 
 /// What passes a GPU into a container. The first entry that fits wins.
 #[derive(Debug, Deserialize)]
@@ -28,7 +29,7 @@ pub struct ContainerFlags {
     #[serde(default)]
     pub resource_limit: bool,
     /// A clause on what else it takes.
-    pub note: Option<String>,
+    pub note: Option<Prose>,
     /// The same flags as lines of a service in a Compose file.
     pub compose: Option<String>,
 }
@@ -59,7 +60,7 @@ pub struct GpuSwitch {
     /// Switches the GPU on. It is shown, and never run.
     pub command: String,
     /// A clause that says what to do, with that command.
-    pub remedy: String,
+    pub remedy: Prose,
 }
 
 /// Where to read the version of a runtime that does not report a useful one.

@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use super::{Db, Family};
 use crate::facts::{GpuInfo, IdRange, Vendor, text};
+use crate::messages::Prose;
 
 /// GPUs that their vendor's current graphics driver does not cover. The first that fits wins.
 #[derive(Debug, Deserialize)]
@@ -23,7 +24,7 @@ pub struct WindowsGeneration {
     /// In place of the recipe's.
     pub page: Option<String>,
     /// A clause that names the graphics driver to take, or says why there is none.
-    pub note: String,
+    pub note: Prose,
 }
 
 impl WindowsGeneration {

@@ -4,9 +4,11 @@
 //! weighs the findings against what the caller requires.
 
 pub mod application;
+mod development;
 mod finding;
 pub mod fleet;
 pub mod health;
+pub mod kernels;
 pub mod machine;
 pub mod recommend;
 mod rules;

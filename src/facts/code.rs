@@ -79,6 +79,9 @@ pub enum Code {
     AppSettingOff,
     AppNeedsDeviceChoice,
     ServiceNotRestarted,
+    CCompilerMissing,
+    DevelopmentFilesMissing,
+    BuildToolMissing,
     WorksOnlyForRoot,
     NoImageSupport,
     NoDoublePrecision,
@@ -102,8 +105,11 @@ pub enum Link {
 impl Code {
     /// `fix` repairs errors, and leaves untidiness alone, except for these codes.
     pub fn is_repaired_as_a_warning(self) -> bool {
-        // A duplicate crashes some programs, and an application was asked about by name.
-        matches!(self, Self::DuplicateIcd | Self::AppSettingOff)
+        // A duplicate crashes some programs, and an application or the build tools were asked about by name.
+        matches!(
+            self,
+            Self::DuplicateIcd | Self::AppSettingOff | Self::BuildToolMissing
+        )
     }
 
     /// Whether it says only what a probe ran into, which many causes can bring about.
@@ -179,6 +185,9 @@ impl Code {
             | Self::AppSettingOff
             | Self::AppNeedsDeviceChoice
             | Self::ServiceNotRestarted
+            | Self::CCompilerMissing
+            | Self::DevelopmentFilesMissing
+            | Self::BuildToolMissing
             | Self::WorksOnlyForRoot
             | Self::EmptyPlatform
             | Self::GpuNotFirst

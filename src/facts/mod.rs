@@ -7,8 +7,10 @@ pub mod bounds;
 pub mod bytes;
 pub mod capture;
 mod code;
+mod development;
 mod hardware;
 mod health;
+mod kernels;
 mod opencl;
 mod packages;
 mod pci;
@@ -28,8 +30,10 @@ mod windows;
 use std::collections::BTreeMap;
 
 pub use code::{Code, Link};
+pub use development::*;
 pub use hardware::*;
 pub use health::*;
+pub use kernels::*;
 pub use opencl::*;
 pub use packages::*;
 pub use pci::{IdRange, PciId, pci_address};
@@ -90,6 +94,12 @@ pub struct Facts {
     pub cure: Vec<Difference>,
     pub packages: Packages,
     pub windows: Windows,
+    /// Set by `--dev`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub development: Option<Development>,
+    /// Where this cldoctor lies, if its bare name would not find it under sudo. No capture needs it.
+    #[serde(skip)]
+    pub own_path: Option<String>,
 }
 
 /// The result of looking for something: a missing thing is not an unreadable one.
@@ -150,6 +160,11 @@ impl Facts {
             releases.push(self.boot_kernel().into());
         }
         releases
+    }
+
+    /// The word that starts cldoctor in anybody's shell.
+    pub fn own_program(&self) -> &str {
+        self.own_path.as_deref().unwrap_or("cldoctor")
     }
 
     pub fn node(&self, path: &str) -> Option<&Node> {

@@ -215,6 +215,16 @@ pub struct Effects {
     pub versions: BTreeMap<String, String>,
     /// On apt, the archives that have that version.
     pub origins: BTreeMap<String, Vec<String>>,
+    /// Known to a plan's simulation, which is made for the user to see.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub size: Option<InstallSize>,
+}
+
+/// The bytes that an installation takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+pub struct InstallSize {
+    pub download: u64,
+    pub disk: u64,
 }
 
 /// One package as the package database has it. Receipts hold this type too.

@@ -109,6 +109,8 @@ pub struct ProbeResult {
     pub new_code_error: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub health: Option<Box<Health>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub program: Option<super::BuiltProgram>,
     /// The libraries that a probe of root's had loaded at its end. No capture needs them.
     #[serde(skip)]
     pub loaded: Vec<String>,

@@ -202,5 +202,5 @@ fn typed(bytes: &[u8]) {
         &OsTarget::typed(&DB, "debian:13", "x86_64").unwrap(),
     );
     let _ = OsTarget::typed(&DB, typed, "x86_64");
-    crate::db::explain::find(typed);
+    crate::db::explain::find_in(typed);
 }

@@ -1,6 +1,7 @@
 //! Gathers the facts: collect, then ask and answer until no question or no time is left.
 
 mod cure;
+mod development;
 mod index;
 pub mod launcher;
 pub mod os;
@@ -22,6 +23,7 @@ use crate::db::Db;
 use crate::diagnose::health::DeviceChoice;
 use crate::diagnose::machine::Machine;
 use crate::facts::{DeviceIndex, Experiment, Facts, Probe, VendorOrCpu};
+use crate::messages::Language;
 use crate::system::process;
 
 /// A check ends within five time-outs; the rest of that is for ending the last probes.
@@ -41,6 +43,8 @@ pub struct Options {
     pub profile: Option<String>,
     pub image: Vec<VendorOrCpu>,
     pub task: Task,
+    /// For a second cldoctor, whose environment may name another.
+    pub language: Language,
 }
 
 impl Options {
@@ -52,6 +56,7 @@ impl Options {
             profile: None,
             image: Vec::new(),
             task,
+            language: Language::current(),
         }
     }
 }
@@ -61,6 +66,8 @@ impl Options {
 pub enum Task {
     /// Runs the smoke kernel, and follows up every fault.
     Check,
+    /// A check, and then trials of the tools that build a C program.
+    Develop,
     /// A check, and then the long tests on the devices that passed.
     Health {
         choice: DeviceChoice,
@@ -78,6 +85,13 @@ pub enum Task {
     },
     /// One experiment, beside the list.
     Try(Experiment),
+}
+
+impl Task {
+    /// What `check` does, with `--dev` or without.
+    pub fn check(dev: bool) -> Self {
+        if dev { Self::Develop } else { Self::Check }
+    }
 }
 
 /// Examines the machine as the user who runs this process.
@@ -107,6 +121,9 @@ pub fn examine(options: &Options, db: &Db) -> Result<Facts> {
     }
     if let Task::Health { choice, duration } = &options.task {
         test_health(&mut facts, options, db, choice, *duration);
+    }
+    if matches!(options.task, Task::Develop) {
+        facts.development = Some(development::examine(options.timeout)?);
     }
     Ok(facts)
 }
@@ -199,7 +216,7 @@ fn note_what_was_not_reproduced(facts: &mut Facts, db: &Db, task: &Task) {
 
 fn next_questions(machine: &Machine, task: &Task) -> Vec<Question> {
     match task {
-        Task::Check | Task::Health { .. } => questions::questions(machine),
+        Task::Check | Task::Develop | Task::Health { .. } => questions::questions(machine),
         Task::Smoke | Task::List => Vec::new(),
         Task::Try(experiment) => vec![Question::Probe(experiment.clone())],
         Task::Build { device, .. } => builds(machine, *device),

@@ -116,9 +116,9 @@ fn nodes_to_open(machine: &Machine) -> Vec<String> {
 
 fn work(options: &Options) -> Work {
     match options.task {
-        Task::Check if options.image.is_empty() => Work::Smoke(Selection::All),
+        Task::Check | Task::Develop if options.image.is_empty() => Work::Smoke(Selection::All),
         Task::Smoke | Task::Health { .. } | Task::Try(_) => Work::Smoke(Selection::All),
-        Task::Check => Work::Smoke(Selection::CpuOnly),
+        Task::Check | Task::Develop => Work::Smoke(Selection::CpuOnly),
         Task::List | Task::Build { .. } => Work::List,
     }
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Page, Tone};
+use super::{Page, Tone, padded, widest};
 use crate::diagnose::machine::{ClDevice, Machine};
 use crate::facts::{Device, ProbeExit, Version, text};
 
@@ -31,10 +31,7 @@ pub fn render(page: &mut Page, machine: &Machine, verbose: bool) {
                 in_full(page, device);
             }
         } else {
-            page.labelled(2, &message!(report_devices_columns), Tone::Faint, "");
-            for device in devices {
-                page.verbatim(2, &table_row(device));
-            }
+            table(page, &devices);
         }
     }
     page.blank();
@@ -54,24 +51,52 @@ fn closing_line(page: &mut Page, machine: &Machine, verbose: bool) {
     }
 }
 
-fn table_row(device: &ClDevice) -> String {
+fn table(page: &mut Page, devices: &[&ClDevice]) {
+    let titles = [
+        message!(report_devices_index),
+        message!(report_devices_type),
+        "OpenCL".into(),
+        message!(report_devices_units),
+        message!(report_devices_memory),
+        message!(report_devices_max_work_group),
+        message!(report_devices_name),
+    ];
+    let rows: Vec<_> = devices.iter().map(|device| cells(device)).collect();
+    let aligned = |row: &[String]| {
+        let mut line = String::new();
+        for (column, cell) in row.iter().enumerate() {
+            let width = widest(rows.iter().chain([&titles]).map(|row| &row[column]));
+            line += &padded(cell, width + 2);
+        }
+        line.trim_end().to_owned()
+    };
+    page.verbatim(2, &aligned(&titles));
+    for row in &rows {
+        page.verbatim(2, &aligned(row));
+    }
+}
+
+fn cells(device: &ClDevice) -> [String; 7] {
     let reported = device.device;
-    let index = device.index.to_string();
-    let kind = reported.kind.to_string();
-    let version = or_unknown(Version::find(&reported.opencl_version));
-    let units = or_unknown(reported.compute_units);
-    let memory = size(reported.global_memory);
-    let group = or_unknown(reported.max_work_group_size);
-    let name = device.name();
-    format!("{index:<6} {kind:<5.5} {version:<7} {units:<6} {memory:<10} {group:<15} {name}")
+    [
+        device.index.to_string(),
+        reported.kind.to_string(),
+        or_unknown(Version::find(&reported.opencl_version)),
+        or_unknown(reported.compute_units),
+        size(reported.global_memory),
+        or_unknown(reported.max_work_group_size),
+        device.name().into(),
+    ]
 }
 
 fn in_full(page: &mut Page, device: &ClDevice) {
     let label = message!(report_devices_device, index = device.index);
     page.blank();
     page.tagged(2, &label, Tone::Strong, device.name());
-    for (name, value) in properties(device.device) {
-        page.labelled(4, &format!("{name:<21}"), Tone::Plain, &value);
+    let properties = properties(device.device);
+    let width = widest(properties.iter().map(|(name, _)| name)) + 2;
+    for (name, value) in properties {
+        page.labelled(4, &padded(&name, width), Tone::Plain, &value);
     }
 }
 

@@ -1,7 +1,7 @@
 //! The text of `explain`, and the docs' page that is made from the same entries.
 
 use super::{Page, Tone};
-use crate::db::explain::{CODES, ERRORS, Explanation};
+use crate::db::explain::{CODES, COMPLAINTS, ERRORS, Explanation, TERMS};
 
 const MARKDOWN_WIDTH: usize = 120;
 const INTRODUCTION: &str = "# Finding codes
@@ -13,6 +13,7 @@ const INTRODUCTION: &str = "# Finding codes
 
 /// One entry in full.
 pub fn one(page: &mut Page, entry: &Explanation) {
+    page.blank();
     page.tagged(0, &format!("{}:", name(entry)), Tone::Strong, &entry.title);
     page.blank();
     page.line(0, &entry.causes);
@@ -33,6 +34,8 @@ pub fn one(page: &mut Page, entry: &Explanation) {
 pub fn list(page: &mut Page) {
     section(page, &message!(report_explain_finding_codes), &CODES);
     section(page, &message!(report_explain_opencl_errors), &ERRORS);
+    section(page, &message!(report_explain_complaints), &COMPLAINTS);
+    section(page, &message!(report_explain_terms), &TERMS);
 }
 
 fn section(page: &mut Page, heading: &str, entries: &[Explanation]) {

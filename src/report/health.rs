@@ -94,7 +94,12 @@ fn row(page: &mut Page, label: &str, tone: Tone, text: Option<String>) {
         Some(text) => (tone, text),
         None => (Tone::Faint, message!(report_health_not_reached)),
     };
-    page.tagged(2, &format!("{} {label:<11}", page.mark(tone)), tone, &text);
+    page.tagged(
+        2,
+        &format!("{} {}", page.mark(tone), super::padded(label, 11)),
+        tone,
+        &text,
+    );
 }
 
 fn memory(tested: &Tested) -> Option<String> {

@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use console::Term;
 
 use crate::facts::{shell, text};
+use crate::messages::Language;
 
 const WIDEST: usize = 110;
 const NARROWEST: usize = 20;
@@ -34,6 +35,12 @@ impl Style {
 
     pub fn of_stderr() -> Self {
         Self::of(&Term::stderr())
+    }
+
+    /// The console of Windows takes Unicode whatever its code page is, and whoever asks for a
+    /// language can see its letters.
+    pub fn shows_any_letter(self) -> bool {
+        self.unicode || cfg!(windows) || Language::current() != Language::ENGLISH
     }
 
     fn of(terminal: &Term) -> Self {
@@ -154,7 +161,7 @@ impl Page {
 
     /// A command to paste, which must work whatever the terminal's encoding is.
     pub fn command(&mut self, indent: usize, line: &str) {
-        let line = if self.shows_any_letter() {
+        let line = if self.style.shows_any_letter() {
             line.into()
         } else {
             shell::in_ascii(line)
@@ -182,11 +189,6 @@ impl Page {
         self.out += &escape_ci_commands(&format!("{}{line}\n", " ".repeat(indent)));
     }
 
-    /// The console of Windows takes Unicode whatever its code page is.
-    fn shows_any_letter(&self) -> bool {
-        self.style.unicode || cfg!(windows)
-    }
-
     /// Escapes control characters, and letters that the terminal cannot show.
     fn sanitize(&self, text: &str) -> String {
         let text = text::printable(text);
@@ -194,7 +196,7 @@ impl Page {
             return text;
         }
         let text = text.replace('·', "-");
-        if self.shows_any_letter() {
+        if self.style.shows_any_letter() {
             return text;
         }
         escape_non_ascii(&text)
@@ -212,6 +214,19 @@ impl Page {
         };
         painted.to_string()
     }
+}
+
+/// The columns that the widest of `labels` takes on a terminal.
+pub fn widest(labels: impl IntoIterator<Item = impl AsRef<str>>) -> usize {
+    let widths = labels
+        .into_iter()
+        .map(|label| console::measure_text_width(label.as_ref()));
+    widths.max().unwrap_or(0)
+}
+
+/// `format!` counts letters, of which some take two columns.
+pub fn padded(label: &str, width: usize) -> String {
+    console::pad_str(label, width, console::Alignment::Left, None).into_owned()
 }
 
 /// Text wraps under its own start, or under the label where that would leave it too little room.

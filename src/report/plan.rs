@@ -1,6 +1,6 @@
 //! The text of a plan and of advice.
 
-use super::{Page, Tone};
+use super::{Page, Tone, padded, widest};
 use crate::db::OsTarget;
 use crate::diagnose::enrolment_steps;
 use crate::diagnose::recommend::{Advice, Choice};
@@ -61,7 +61,7 @@ pub fn render(page: &mut Page, plan: &Plan) {
     chosen_runtimes(page, plan);
     plan_heading(page, plan);
     steps(page, plan);
-    kernel_driver_warnings(page, plan);
+    warnings(page, plan);
     restart(page, plan);
     obstacles(page, plan);
 }
@@ -107,7 +107,10 @@ fn chosen_runtimes(page: &mut Page, plan: &Plan) {
         };
         page.blank();
         page.heading(&heading);
-        let label = format!("{:<5}", message!(report_plan_why));
+        let label = padded(
+            &message!(report_plan_why),
+            widest([message!(report_label_note)]),
+        );
         page.tagged(2, &label, Tone::Faint, &choice.why);
         for note in choice.warnings.iter().chain(&advice.notes) {
             page.note(2, note);
@@ -133,7 +136,19 @@ fn plan_heading(page: &mut Page, plan: &Plan) {
     );
 }
 
-fn kernel_driver_warnings(page: &mut Page, plan: &Plan) {
+/// What the user must know before they agree.
+pub fn warnings(page: &mut Page, plan: &Plan) {
+    let proprietary = plan.choices().filter(|choice| choice.runtime.proprietary);
+    let mut about_drivers: Vec<_> = proprietary
+        .map(|choice| message!(report_plan_proprietary, name = choice.runtime.name))
+        .collect();
+    if plan.replaces_nouveau {
+        about_drivers.push(message!(report_plan_replaces));
+    }
+    if !about_drivers.is_empty() && !plan.steps.is_empty() {
+        page.blank();
+        page.line(0, &about_drivers.join(" "));
+    }
     for caution in &plan.cautions {
         page.blank();
         page.tagged(0, &message!(report_plan_caution), Tone::Caution, caution);
@@ -143,8 +158,9 @@ fn kernel_driver_warnings(page: &mut Page, plan: &Plan) {
         page.blank();
         page.tagged(0, &message!(report_plan_secure_boot), Tone::Caution, &why);
     }
-    if plan.has(|action| matches!(action, Action::VerifyModule(_))) {
-        let remedy = message!(report_plan_black_screen_remedy);
+    if plan.installs_nvidia_module() {
+        let program = shell::quote(&plan.own_program);
+        let remedy = message!(report_plan_black_screen_remedy, program);
         page.blank();
         page.tagged(
             0,
@@ -248,6 +264,16 @@ fn package_effects(page: &mut Page, step: &Step) {
             &message!(report_step_installs, count = effects.installs.len()),
         );
     }
+    if let Some(size) = effects.size {
+        let (download, disk) = (text::size(size.download), text::size(size.disk));
+        page.line(UNDER_ITEM, &message!(report_step_size, download, disk));
+    }
+    lasting_effects(page, step);
+}
+
+/// The packages that a step upgrades or removes.
+pub fn lasting_effects(page: &mut Page, step: &Step) {
+    let effects = &step.effects;
     let reinstalls =
         matches!(&step.action, Action::Install(install) if install.transaction.reinstall);
     if !effects.upgrades.is_empty() && !reinstalls {

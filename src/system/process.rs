@@ -31,6 +31,15 @@ pub fn system_program(name: &str) -> Option<PathBuf> {
     which::which_in(name, Some(folders), "/").ok()
 }
 
+/// sudo finds only the system's programs, and an installation without root is none of them.
+pub fn own_path_off_the_system_path() -> Option<String> {
+    let own = files::real_path(own_path().ok()?);
+    let is_found = ["/usr/local/bin/cldoctor", "/usr/bin/cldoctor"]
+        .into_iter()
+        .any(|path| files::real_path(path) == own);
+    (cfg!(unix) && !is_found).then_some(own)
+}
+
 /// A system program with a fixed environment, so that its output can be parsed.
 pub fn system_command(argv: &[impl AsRef<str>]) -> Result<Command> {
     let (name, arguments) = argv
@@ -103,7 +112,6 @@ fn query_while(
 }
 
 /// The same for a command that is set up already.
-#[cfg(target_os = "linux")]
 pub fn output_of(command: &mut Command, limit: Duration) -> Result<Output> {
     output_while(command, limit, || Ok(()))
 }

@@ -22,7 +22,7 @@ environment_update_program = update the program, or remove its copies of system 
 ## The wrong loader. $loader and $hidden are paths.
 
 # Stands in for the path of a loader that could not be located.
-environment_unknown_loader = another loader
+environment_unknown_loader = (path unknown)
 environment_loader_reads_another_folder = the loader { $loader } looks for runtimes in { $folder }, but they are registered in { $right_folder }
 environment_loader_ignores_variable = { $name } is registered only by OCL_ICD_FILENAMES, which the loader { $loader } ignores
 environment_loader_hides = the loader { $loader } comes first and hides { $hidden }

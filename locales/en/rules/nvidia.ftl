@@ -10,9 +10,9 @@ nvidia_key_queued = the key that signed NVIDIA's kernel driver is waiting to be 
 nvidia_reboot_to_enrol = reboot; { $steps }
 nvidia_key_not_enrolled = Secure Boot refuses NVIDIA's kernel driver, because its key was never enrolled or the enrolment screen was missed
 # $steps is nvidia_enrolment_steps.
-nvidia_queue_key = queue the key for enrolment and reboot; { $steps }. If cldoctor installed it, "sudo cldoctor undo" and a reboot bring the earlier kernel driver back instead
+nvidia_queue_key = queue the key for enrolment and reboot; { $steps }. If cldoctor installed it, "sudo { $program } undo" and a reboot bring the earlier kernel driver back instead
 nvidia_key_probably_not_enrolled = Secure Boot most likely refuses NVIDIA's kernel driver, because its key was never enrolled or the enrolment screen was missed
-nvidia_only_root_sees_key = only root can read the key; "sudo cldoctor check" tells for certain
+nvidia_only_root_sees_key = only root can read the key; "sudo { $program } check" tells for certain
 nvidia_no_fabric_manager = this board joins its GPUs with NVSwitch chips, and they compute nothing without NVIDIA's Fabric Manager
 nvidia_install_fabric_manager = install Fabric Manager in the kernel driver's exact version, and enable its service
 nvidia_module_awaits_boot = NVIDIA's kernel driver is installed, and takes over at the next boot

@@ -22,9 +22,39 @@ use crate::report::{self, Page, Tone, wire};
 /// No action is applied twice, so a run ends by itself. This is only a second line of defence.
 const MAX_ROUNDS: usize = 10;
 
+/// How much a run says.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Manner {
+    /// `cldoctor fix`: the findings and the whole plan.
+    #[default]
+    Command,
+    /// The user has seen the state of the machine, and gets the plan in brief.
+    Guided,
+}
+
+/// How a run ended.
+pub struct Ending {
+    pub status: Status,
+    pub has_changed: bool,
+    /// The user said no to a question.
+    pub was_declined: bool,
+}
+
+impl Ending {
+    pub fn unchanged(status: Status) -> Self {
+        Self {
+            status,
+            has_changed: false,
+            was_declined: false,
+        }
+    }
+}
+
 /// What the rounds of one run have done so far.
 #[derive(Default)]
 struct Progress {
+    manner: Manner,
+    was_declined: bool,
     rounds: usize,
     applied: Vec<Action>,
     /// The number of the one receipt that all rounds share.
@@ -98,7 +128,7 @@ pub fn run(session: &Session, args: &FixArgs) -> Result<Status> {
     };
     let mut facts = session.facts(&args.scope)?;
     if !args.dry_run {
-        return mend(session, args, facts, overrides, false);
+        return Ok(mend(session, args, facts, overrides, Manner::Command)?.status);
     }
     let wanted = requirements(session, args, &overrides);
     if args.scope.from.is_none() {
@@ -136,20 +166,26 @@ fn requirements(session: &Session, args: &FixArgs, overrides: &RuntimeOverrides)
     wanted
 }
 
-/// With `reported`, the user has seen the state of the machine.
 pub fn mend(
     session: &Session,
     args: &FixArgs,
     facts: Facts,
     overrides: RuntimeOverrides,
-    reported: bool,
-) -> Result<Status> {
-    let mut progress = Progress::default();
-    let status = mend_in_rounds(session, args, facts, overrides, reported, &mut progress);
+    manner: Manner,
+) -> Result<Ending> {
+    let mut progress = Progress {
+        manner,
+        ..Progress::default()
+    };
+    let status = mend_in_rounds(session, args, facts, overrides, &mut progress);
     for reminder in &progress.reminders {
         terminal::say(&message!(fix_label_remember), Tone::Caution, reminder);
     }
-    status
+    Ok(Ending {
+        status: status?,
+        has_changed: progress.receipt.is_some(),
+        was_declined: progress.was_declined,
+    })
 }
 
 fn mend_in_rounds(
@@ -157,9 +193,9 @@ fn mend_in_rounds(
     args: &FixArgs,
     mut facts: Facts,
     mut overrides: RuntimeOverrides,
-    reported: bool,
     progress: &mut Progress,
 ) -> Result<Status> {
+    let manner = progress.manner;
     let wanted = requirements(session, args, &overrides);
     loop {
         let is_first = progress.rounds == 0;
@@ -176,20 +212,17 @@ fn mend_in_rounds(
         }
         let plan = plan::plan(&machine, &verdict, &overrides)?;
         if is_first && plan.steps.is_empty() {
-            return outcome::without_change(session, args, &machine, &verdict, &plan, reported);
+            return outcome::without_change(session, args, &machine, &verdict, &plan, manner);
         }
         if plan.steps.is_empty() || progress.rounds == MAX_ROUNDS {
             return outcome::after_change(session, args, &machine, &verdict, &plan, progress);
         }
         if !is_replanning {
-            show(args, reported || !is_first, |page| {
-                introduce(page, &verdict, &plan, is_first, reported)
-            })?;
+            introduce(args, &verdict, &plan, is_first, manner)?;
         } else if progress.consent_given_for(&plan).is_none() {
             show(args, true, |page| {
-                page.labelled(0, &message!(fix_lists_change_plan), Tone::Strong, "");
-                report::plan::render(page, &plan);
-                page.blank();
+                page.heading(&message!(fix_lists_change_plan));
+                show_plan(page, &plan, manner);
             })?;
         }
         if let Some(status) = round::carry_out(session, args, &machine, &plan, progress)? {
@@ -249,19 +282,40 @@ fn has_repairs(session: &Session, facts: &Facts, wanted: &Requirements) -> Resul
 }
 
 /// Shows a round's plan, below the errors that the user has not seen yet.
-fn introduce(page: &mut Page, verdict: &Verdict, plan: &Plan, is_first: bool, reported: bool) {
-    if !is_first {
-        page.labelled(0, &message!(fix_uncovered_more), Tone::Strong, "");
+fn introduce(
+    args: &FixArgs,
+    verdict: &Verdict,
+    plan: &Plan,
+    is_first: bool,
+    manner: Manner,
+) -> Result<()> {
+    if is_first && manner == Manner::Guided {
+        return terminal::print_section(|page| show_plan(page, plan, manner));
     }
-    let has_seen_errors = is_first && reported;
-    if !has_seen_errors {
-        for finding in verdict.errors() {
-            let label = message!(fix_label_finding, code = finding.code);
-            page.labelled(0, &label, Tone::Bad, &finding.message);
+    show(args, !is_first, |page| {
+        if !is_first {
+            page.heading(&message!(fix_uncovered_more));
         }
+        for finding in verdict.errors() {
+            let label = match manner {
+                Manner::Command => message!(report_finding_error, code = finding.code),
+                Manner::Guided => page.mark(Tone::Bad).into(),
+            };
+            page.tagged(0, &label, Tone::Bad, &finding.message);
+        }
+        show_plan(page, plan, manner);
+    })
+}
+
+/// In the guided run, the rest of the plan comes with the questions.
+fn show_plan(page: &mut Page, plan: &Plan, manner: Manner) {
+    match manner {
+        Manner::Command => {
+            report::plan::render(page, plan);
+            page.blank();
+        }
+        Manner::Guided => report::guided::plan::warnings(page, plan),
     }
-    report::plan::render(page, plan);
-    page.blank();
 }
 
 /// With JSON, standard output is kept for the one document.

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Progress, show};
+use super::{Manner, Progress, show};
 use crate::cli::args::{FixArgs, FixFormat};
 use crate::cli::{Session, Status, terminal};
 use crate::diagnose::machine::{ComputeTarget, Machine};
@@ -14,16 +14,17 @@ use crate::fix::plan::Plan;
 use crate::report::check::Detail;
 use crate::report::{self, Page, Tone, wire};
 
-/// Ends a run that found nothing that it could do. With `reported`, the user has seen the state of the machine.
+/// Ends a run that found nothing that it could do.
 pub fn without_change(
     session: &Session,
     args: &FixArgs,
     machine: &Machine,
     verdict: &Verdict,
     plan: &Plan,
-    reported: bool,
+    manner: Manner,
 ) -> Result<Status> {
-    if !reported {
+    // What is left to the user needs the remedies, which the guided run has not shown.
+    if manner == Manner::Command || !verdict.ready {
         report(session, args, machine, verdict)?;
     }
     let is_fine = verdict.ready && plan.obstacles.is_empty();
@@ -60,7 +61,14 @@ pub fn after_change(
         terminal::print_page(|page| render_pending(page, verdict, restart))?;
         return Ok(exit_status(args, status));
     }
-    report(session, args, machine, verdict)?;
+    if progress.manner == Manner::Guided && verdict.ready && status != Status::NotReady {
+        terminal::print_page(|page| {
+            report::guided::state::render(page, machine, verdict);
+            report::guided::ready(page, machine, verdict);
+        })?;
+    } else {
+        report(session, args, machine, verdict)?;
+    }
     if !plan.obstacles.is_empty() {
         show(args, true, |page| report::plan::obstacles(page, plan))?;
     }

@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 
-use super::{Postponed, Progress, actions_of};
+use super::{Manner, Postponed, Progress, actions_of};
 use crate::cli::args::FixArgs;
-use crate::cli::consent::ConsentAnswer;
+use crate::cli::consent::{ConsentAnswer, Refusal};
 use crate::cli::elevated::{self, Heard};
 use crate::cli::{Session, Status, consent, fetch, terminal, without_root};
 use crate::diagnose::enrolment_steps;
@@ -14,7 +14,8 @@ use crate::fix::actions::Action;
 use crate::fix::consent::Granted;
 use crate::fix::helper::message::{FixRequest, HelperRequest, HelperResult};
 use crate::fix::plan::Plan;
-use crate::report::Tone;
+use crate::messages::Language;
+use crate::report::{Tone, guided};
 use crate::system::{files, interrupt};
 
 /// Returns the status to end with, unless the whole plan was applied.
@@ -80,7 +81,7 @@ fn ask_and_apply(
     let result = if machine.facts.user.can_elevate {
         let answer = match progress.consent_given_for(plan) {
             Some(granted) => ConsentAnswer::Given(granted.clone()),
-            None => consent::to_plan(args, plan)?,
+            None => consent::to_plan(args, plan, progress.manner)?,
         };
         match answer {
             ConsentAnswer::Given(granted) => {
@@ -88,16 +89,20 @@ fn ask_and_apply(
                 apply(session, plan, granted, progress, unchanged)?
             }
             ConsentAnswer::Refused(refusal) => {
+                progress.was_declined = matches!(refusal, Refusal::Declined);
                 refusal.say(unchanged);
                 return Ok(Some(Status::NotReady));
             }
         }
     } else {
+        if progress.manner == Manner::Guided {
+            terminal::print_section(|page| guided::plan::steps(page, plan))?;
+        }
         HelperResult::no_way_to_root()
     };
     let stopped = elevated::stopped(&result, unchanged, &message!(fix_carry_on_or_undo));
     if matches!(result, HelperResult::Refused(_)) && !machine.on_windows() {
-        without_root::advise(session, machine, plan, &args.scope.view)?;
+        without_root::advise(session, machine, plan, args)?;
     }
     Ok(stopped)
 }
@@ -135,6 +140,7 @@ fn apply(
         downloaded: downloaded.as_ref().map(files::show),
         receipt: progress.receipt,
         timeout: session.timeout,
+        language: Language::current(),
     };
     let Heard {
         result,

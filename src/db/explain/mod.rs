@@ -1,17 +1,19 @@
-//! What each finding code and each OpenCL error means. `explain` and the docs share this text.
+//! What each finding code, error and word means. `explain` and the docs share this text.
 
 mod opencl_errors;
+mod pasted;
 
 use std::sync::LazyLock;
 
 use opencl_errors::NUMBERS_AND_NAMES;
+pub use pasted::find_in;
 use serde::Serialize;
 use strum::VariantArray;
 
 use crate::facts::Code;
 use crate::messages;
 
-/// What `cldoctor explain` says of one finding code or OpenCL error.
+/// What `cldoctor explain` says of one finding code, error or word.
 #[derive(Debug, Serialize)]
 pub struct Explanation {
     pub name: String,
@@ -38,6 +40,63 @@ pub static ERRORS: LazyLock<Vec<Explanation>> = LazyLock::new(|| {
         .iter()
         .map(|&(number, name)| Explanation::load("opencl_error", name, Some(number)))
         .collect()
+});
+
+/// The words of cldoctor's reports, each with its other names.
+const WORDS: [(&str, &[&str]); 21] = [
+    ("opencl", &[]),
+    ("runtime", &["driver", "opencl-driver"]),
+    (
+        "loader",
+        &[
+            "icd-loader",
+            "ocl-icd",
+            "libopencl",
+            "libopencl.so.1",
+            "opencl.dll",
+        ],
+    ),
+    ("icd", &["icd-file", "registration", "vendor-folder"]),
+    ("platform", &[]),
+    ("device", &[]),
+    ("kernel", &[]),
+    ("smoke-kernel", &["smoke-test"]),
+    (
+        "kernel-driver",
+        &["kernel-module", "graphics-driver", "nouveau", "amdgpu"],
+    ),
+    ("device-node", &["device-access"]),
+    (
+        "work-group",
+        &["workgroup", "work-item", "global-size", "local-size"],
+    ),
+    ("local-memory", &["private-memory"]),
+    ("link-library", &["header", "sdk"]),
+    ("pocl", &[]),
+    ("rusticl", &["mesa", "clover"]),
+    ("rocm", &[]),
+    ("secure-boot", &["mok", "enrolment"]),
+    ("not-allotted", &["allotted"]),
+    ("finding", &["finding-code", "ready"]),
+    ("receipt", &["plan", "recipe", "provisional"]),
+    ("capture", &[]),
+];
+
+pub static TERMS: LazyLock<Vec<Explanation>> =
+    LazyLock::new(|| Vec::from(WORDS.map(|(name, _)| Explanation::load("term", name, None))));
+
+/// What compilers and other programs say, where no finding code tells it all.
+pub static COMPLAINTS: LazyLock<Vec<Explanation>> = LazyLock::new(|| {
+    let names = [
+        "header-not-found",
+        "library-not-found",
+        "undefined-reference",
+        "target-version",
+        "deprecated-function",
+        "package-not-found",
+        "no-pyopencl",
+    ];
+    Vec::from(names.map(|name| Explanation::load("complaint", name, None)))
 });
 
 impl Explanation {
@@ -74,16 +133,28 @@ pub fn error_name(number: i32) -> String {
     }
 }
 
-/// Takes a code, or an error's number or name, in any case and with or without its sign or prefix.
-pub fn find(typed: &str) -> Option<&'static Explanation> {
-    let typed = typed.trim().replace('\u{2212}', "-");
-    if let Ok(number) = typed.parse() {
+/// Takes a name of any kind or an error's number, in any case and with or without its sign or prefix.
+fn find(typed: &str) -> Option<&'static Explanation> {
+    let number = match typed.to_lowercase().strip_prefix("0x") {
+        Some(digits) => u64::from_str_radix(digits, 16).ok().map(u64::cast_signed),
+        None => typed.parse().ok(),
+    };
+    if let Some(number) = number {
         return find_number(number);
     }
-    CODES
+    let name = bare_name(typed);
+    let mut entries = CODES.iter().chain(ERRORS.iter()).chain(COMPLAINTS.iter());
+    entries
+        .find(|entry| bare_name(&entry.name) == name)
+        .or_else(|| find_term(&name))
+        .or_else(|| find_term(name.strip_suffix('s')?))
+}
+
+fn find_term(name: &str) -> Option<&'static Explanation> {
+    let position = WORDS
         .iter()
-        .chain(ERRORS.iter())
-        .find(|entry| bare_name(&entry.name) == bare_name(&typed))
+        .position(|(word, others)| *word == name || others.contains(&name))?;
+    Some(&TERMS[position])
 }
 
 fn find_number(typed: i64) -> Option<&'static Explanation> {
@@ -115,7 +186,10 @@ mod tests {
 
     #[test]
     fn every_code_and_error_has_its_message() {
-        for entry in CODES.iter().chain(ERRORS.iter()) {
+        for entry in [&CODES, &ERRORS, &COMPLAINTS, &TERMS]
+            .into_iter()
+            .flat_map(|list| list.iter())
+        {
             assert!(
                 !entry.causes.is_empty() && !entry.next.is_empty(),
                 "{} is not in locales/en",

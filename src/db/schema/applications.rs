@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::facts::{DeviceKind, SettingsFormat, Vendor, Version};
+use crate::messages::Prose;
 
 /// What one application asks of OpenCL, and how it is told which device to use.
 #[derive(Debug, Deserialize)]
@@ -30,7 +31,7 @@ pub struct Application {
     /// The systemd unit that it usually runs in.
     pub service: Option<String>,
     /// Set where only some of its builds have OpenCL: a clause that says which one to get.
-    pub optional_build: Option<String>,
+    pub optional_build: Option<Prose>,
 
     #[serde(default)]
     pub refuses: Vec<Refusal>,
@@ -58,7 +59,7 @@ pub struct Application {
     /// `{platform}` and `{device}`, `{platform_name}`, and `{kind}` such as `GPU`.
     pub line: Option<String>,
     /// A clause that says what to do with the line, and leads up to it.
-    pub usage: Option<String>,
+    pub usage: Option<Prose>,
     /// Added to the line where they apply.
     #[serde(default)]
     pub flags: Vec<Flag>,
@@ -66,7 +67,7 @@ pub struct Application {
     /// A command with which it tests OpenCL itself. It is shown, and never run.
     pub own_test: Option<String>,
     /// What else decides whether it uses a device, as words that can follow "Not checked:".
-    pub not_checked: Option<String>,
+    pub not_checked: Option<Prose>,
     pub source: String,
     pub verified: ProfileBasis,
 }
@@ -93,7 +94,7 @@ pub struct Refusal {
     pub min: Option<Version>,
     pub below: Option<Version>,
     /// A clause that calls the application "it".
-    pub why: String,
+    pub why: Prose,
 }
 
 /// Passes if each field that is given holds. Of a list, any one entry will do.

@@ -19,6 +19,7 @@ use super::special_cases::{
     ContainerFlags, GpuSwitch, ImageFlags, SoftwareRenderer, VersionMarker, Vgpu, Workaround,
 };
 use crate::facts::{IdRange, PciId, Vendor, Version};
+use crate::messages::Prose;
 
 /// The vendor database, or the part of it that one file holds.
 #[derive(Debug, Default, Deserialize)]
@@ -84,7 +85,7 @@ pub struct Family {
     /// Best first. CPU runtimes are not listed; none at all means that no runtime exists.
     #[serde(default)]
     pub runtimes: Vec<Support>,
-    pub note: Option<String>,
+    pub note: Option<Prose>,
 }
 
 /// What kind of hardware a family is.
@@ -113,7 +114,7 @@ pub struct Support {
     #[serde(default)]
     pub env: BTreeMap<String, String>,
     /// One line for the user, lower case, with no full stop.
-    pub why: String,
+    pub why: Prose,
 }
 
 /// The flavour of NVIDIA's kernel driver.
@@ -157,7 +158,12 @@ pub struct Runtime {
     #[serde(default)]
     pub has_32_bit_build: bool,
     /// For a CPU or Windows runtime: one line on when to choose it.
-    pub why: Option<String>,
+    pub why: Option<Prose>,
+    /// For the guided run's menu: what a newcomer would pick it for.
+    pub good_for: Option<Prose>,
+    /// Its source is closed.
+    #[serde(default)]
+    pub proprietary: bool,
 }
 
 /// A library that a runtime opens while it runs, so `DT_NEEDED` does not show it.
@@ -198,9 +204,9 @@ pub struct KnownBad {
     pub kernel_below: Option<Version>,
     pub kernel_driver: Option<String>,
     /// A clause that says what goes wrong.
-    pub problem: String,
+    pub problem: Prose,
     /// A clause that says what to do.
-    pub remedy: String,
+    pub remedy: Prose,
     pub source: String,
 }
 
@@ -217,9 +223,9 @@ pub struct Signature {
     /// A finding code.
     pub code: String,
     /// A clause that names the cause.
-    pub cause: String,
+    pub cause: Prose,
     /// A clause that says what to do.
-    pub remedy: String,
+    pub remedy: Prose,
     /// Whether installing the distribution's `linker` packages cures it.
     #[serde(default)]
     pub needs_linker: bool,

@@ -5,13 +5,14 @@ use serde::{Deserialize, Serialize};
 
 use super::Module;
 use crate::facts::{BranchSupport, PciId, Version};
+use crate::messages::Prose;
 
 /// A package source that a recipe may add, with its pinned keys.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Repository {
     pub id: String,
-    pub name: String,
+    pub name: Prose,
     /// apt: the archive. dnf and zypper: the base URL, which may hold their own variables.
     pub url: String,
     pub suite: Option<String>,
@@ -85,12 +86,14 @@ pub struct Recipe {
     pub kernel: Option<KernelDriver>,
     /// What a person must do by hand. A recipe that has these is never run.
     #[serde(default)]
-    pub instructions: Vec<String>,
+    pub instructions: Vec<Prose>,
     /// On Windows: where a person downloads it.
     pub page: Option<String>,
     /// On Windows: its package id.
     pub winget: Option<String>,
-    pub note: Option<String>,
+    pub note: Option<Prose>,
+    /// Shown where the machine's package lists cannot tell yet.
+    pub size: Option<MeasuredSize>,
     pub source: String,
     pub date: Date,
     pub verified: Verified,
@@ -100,6 +103,14 @@ pub struct Recipe {
     /// Those of the machine's GPUs that its package says it drives, where the lists tell.
     #[serde(skip)]
     pub drives: Option<Vec<PciId>>,
+}
+
+/// What a recipe took on a minimal system, with its kernel driver for a desktop.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MeasuredSize {
+    pub download_mb: u32,
+    pub disk_mb: u32,
 }
 
 /// One of Ubuntu's branches of NVIDIA's graphics driver.

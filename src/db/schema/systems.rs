@@ -4,6 +4,7 @@ use jiff::civil::Date;
 use serde::Deserialize;
 
 use crate::facts::{PackageManager, Vendor, Version};
+use crate::messages::Prose;
 
 /// An operating system, with its releases and the packages that every recipe may need.
 #[derive(Debug, Deserialize)]
@@ -25,9 +26,14 @@ pub struct Distribution {
     /// Headers and the link library.
     #[serde(default)]
     pub development: Vec<String>,
-    /// The linker and start-up files that PoCL links kernels with.
+    /// A C compiler, with the linker and start-up files that PoCL links kernels with.
     #[serde(default)]
     pub linker: Vec<String>,
+    #[serde(default)]
+    pub pkg_config: Vec<String>,
+    /// With make.
+    #[serde(default)]
+    pub cmake: Vec<String>,
     /// Kernel headers. `{kernel}` is a kernel's release, `{flavour}` its series
     /// (`amd64`, `generic-hwe-24.04`, `default`), or on Arch its package (`linux`, `linux-lts`).
     #[serde(default)]
@@ -47,7 +53,7 @@ pub struct Distribution {
     pub newer_kernels: Vec<NewerKernel>,
     pub signing: Option<Signing>,
     /// For a distribution without `manager`: how a package is installed, with `{packages}`.
-    pub install_hint: Option<String>,
+    pub install_hint: Option<Prose>,
 }
 
 /// A system that is built on a distribution, with what it does differently.

@@ -80,7 +80,7 @@ pub fn check_repository(repository: &Repository) -> Result<()> {
         message!(db_components_mismatch_suite)
     );
     ensure!(
-        is_one_line(&repository.name),
+        is_one_line(repository.name.english()),
         message!(db_name_not_one_line)
     );
     ensure!(!repository.source.is_empty(), message!(db_source_missing));

@@ -3,6 +3,7 @@
 use crate::db::{AppSwitch, Application, DeviceTest, Numbering, Runtime};
 use crate::diagnose::machine::{ClDevice, Gpu, Machine};
 use crate::facts::{DeviceKind, Vendor, Version, text};
+use crate::messages::Prose;
 
 /// A device, or the one that a runtime would offer once it is installed.
 #[derive(Clone, Copy)]
@@ -40,7 +41,7 @@ impl<'c> Candidate<'c> {
     }
 
     /// Why the application will not use it, whatever its settings are.
-    pub fn refusal<'p>(&self, machine: &Machine, profile: &'p Application) -> Option<&'p str> {
+    pub fn refusal<'p>(&self, machine: &Machine, profile: &'p Application) -> Option<&'p Prose> {
         let version = version_of_application(machine);
         let refusal = profile.refuses.iter().find(|refusal| {
             let is_for_this_version = match &version {

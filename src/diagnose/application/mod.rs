@@ -124,7 +124,12 @@ fn why_passed_over(
     let mut refusals = Vec::new();
     for device in devices {
         if let Some(why) = Candidate::listed(machine, device).refusal(machine, profile) {
-            refusals.push(obstacles::refused(machine, profile, device, why));
+            refusals.push(obstacles::refused(
+                machine,
+                profile,
+                device,
+                &why.to_string(),
+            ));
             continue;
         }
         let switches = acceptance::switched_off(machine, profile, device).into_iter();

@@ -59,7 +59,7 @@ impl Scope {
         if profile.depends_on_version() && version_of_application(machine).is_none() {
             not_checked.push(message!(report_app_version));
         }
-        not_checked.extend(profile.not_checked.clone());
+        not_checked.extend(profile.not_checked.iter().map(String::from));
         Some(scope)
     }
 }

@@ -144,7 +144,7 @@ fn taken_alone(facts: &Facts, gpu: &Gpu) -> Availability {
 
 fn why_without_runtime(family: &Family) -> String {
     if let Some(note) = &family.note {
-        return note.clone();
+        return note.into();
     }
     match family.class {
         Class::Management => message!(machine_gpu_is_console),

@@ -86,6 +86,15 @@ impl<'a> Machine<'a> {
         matches!(self.baseline.ending, ProbeExit::NotRun(_))
     }
 
+    /// Lower is better: a discrete GPU, an integrated one, then the rest, and a maker's own runtime before Mesa's.
+    pub fn rank_of(&self, device: &ClDevice) -> impl Ord + use<> {
+        let is_integrated = self.gpu(device.target()).is_some_and(Gpu::is_integrated);
+        let is_from_its_maker = device
+            .runtime
+            .is_some_and(crate::db::Runtime::is_vendors_own);
+        (!device.is_gpu(), is_integrated, !is_from_its_maker)
+    }
+
     pub fn expected_gpus(&self) -> impl Iterator<Item = &Gpu<'a>> {
         self.gpus
             .iter()

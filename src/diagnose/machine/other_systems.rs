@@ -40,7 +40,7 @@ impl Machine<'_> {
         if let Some(generation) = self.db.windows_generation(&gpu.info)
             && generation.no_opencl
         {
-            return Availability::Unsupported(generation.note.clone());
+            return Availability::Unsupported(generation.note.to_string());
         }
         Availability::Expected
     }

@@ -66,7 +66,7 @@ impl<'a> Choice<'a> {
         if self.is_automatic(system) {
             return Vec::new();
         }
-        let mut lines = self.recipe.instructions.clone();
+        let mut lines = Vec::from_iter(self.recipe.instructions.iter().map(String::from));
         if lines.is_empty() {
             lines.push(self.install_hint(system));
         }
@@ -102,7 +102,7 @@ impl<'a> Choice<'a> {
             .chain(loader)
             .join(" ");
         match distribution.and_then(|distribution| distribution.install_hint.as_ref()) {
-            Some(hint) => hint.replace("{packages}", &packages),
+            Some(hint) => hint.to_string().replace("{packages}", &packages),
             None => message!(recommend_install_packages, packages),
         }
     }
@@ -113,7 +113,7 @@ pub fn any_version<'a>(machine: &Machine<'a>, runtime: &'a Runtime) -> Option<Ch
     let recipes = offered(machine.db, &machine.os_target, machine.facts, &runtime.id);
     let recipe = recipes.into_iter().next()?;
     let why = if let Some(why) = &runtime.why {
-        why.clone()
+        why.into()
     } else if runtime.vendors.len() == 1 {
         message!(recommend_usual_runtime)
     } else {
@@ -129,7 +129,7 @@ fn warnings_of(recipe: &Recipe) -> Vec<String> {
     if let Some(packages) = packages {
         warnings.push(message!(recommend_conflicts, packages));
     }
-    warnings.extend(recipe.note.clone());
+    warnings.extend(recipe.note.iter().map(String::from));
     match recipe.verified {
         Verified::Lab => {}
         Verified::Index => warnings.push(message!(recommend_recipe_from_index)),

@@ -52,7 +52,7 @@ pub fn on_gpu(machine: &Machine, gpu: &Gpu) -> Vec<String> {
     let Some(family) = gpu.family else {
         return Vec::new();
     };
-    let mut notes = Vec::from_iter(family.note.clone());
+    let mut notes = Vec::from_iter(family.note.iter().map(String::from));
     if family.catch_all {
         notes.push(message!(
             recommend_gpu_is_newer,

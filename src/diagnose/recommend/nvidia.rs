@@ -281,6 +281,9 @@ fn leave_to_a_person_if_unknown(machine: &Machine, recipes: &mut [Recipe]) {
         return;
     };
     for recipe in recipes.iter_mut().filter(|recipe| os.runs(recipe)) {
-        recipe.instructions = vec![instruction.clone(), message!(recommend_nvidia_then_fix)];
+        recipe.instructions = vec![
+            instruction.clone().into(),
+            message!(recommend_nvidia_then_fix).into(),
+        ];
     }
 }

@@ -61,7 +61,7 @@ pub fn choose<'a>(
         is_flawed,
         workaround,
         variables: support.env.clone(),
-        ..Choice::new(runtime, recipe, support.why.clone(), warnings)
+        ..Choice::new(runtime, recipe, support.why.to_string(), warnings)
     })
 }
 

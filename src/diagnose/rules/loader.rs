@@ -147,7 +147,7 @@ fn install(finding: Finding, machine: &Machine, package: LoaderPackage) -> Findi
         && let Some(distribution) = machine.os_target.distribution
         && let Some(hint) = &distribution.install_hint
     {
-        let hint = hint.replace("{packages}", &names.join(" "));
+        let hint = hint.to_string().replace("{packages}", &names.join(" "));
         return finding.advise(match package {
             LoaderPackage::Library => message!(loader_install_by_hand, hint),
             LoaderPackage::Development => message!(loader_install_development_by_hand, hint),

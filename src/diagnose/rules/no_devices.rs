@@ -329,7 +329,11 @@ fn unknown_cause(machine: &Machine, icds: &[&Icd], target: ComputeTarget) -> Fin
     let finding = if matches!(machine.facts.kernel.log, Observed::Unreadable(_)) {
         finding
             .advise(message!(no_devices_check_with_sudo))
-            .command("sudo cldoctor check")
+            .command(shell::command_line(&[
+                "sudo",
+                machine.facts.own_program(),
+                "check",
+            ]))
     } else {
         finding
             .advise(message!(no_devices_try_another))

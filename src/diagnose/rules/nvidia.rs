@@ -10,7 +10,7 @@ use crate::diagnose::machine::{Gpu, Machine};
 use crate::diagnose::recommend::advise;
 use crate::facts::{
     Access, Code, Experiment, Facts, GpuInfo, KeyState, ModuleFile, Nvidia, Os, Restart,
-    Signatures, Vendor, Version,
+    Signatures, Vendor, Version, shell,
 };
 
 const MODULE: &str = "nvidia";
@@ -118,8 +118,15 @@ fn key_out_of_sight(machine: &Machine, gpu: &Gpu, module: &ModuleFile) -> Option
         return None;
     }
     let finding = blocked_by_secure_boot(gpu, message!(nvidia_key_probably_not_enrolled))
-        .with_evidence(message!(nvidia_only_root_sees_key))
-        .advise(message!(nvidia_queue_key, steps = enrolment_steps()));
+        .with_evidence(message!(
+            nvidia_only_root_sees_key,
+            program = shell::quote(machine.facts.own_program())
+        ))
+        .advise(message!(
+            nvidia_queue_key,
+            steps = enrolment_steps(),
+            program = shell::quote(machine.facts.own_program())
+        ));
     Some(finding.repair([Repair::EnrolKey]))
 }
 
@@ -212,7 +219,11 @@ fn refused_by_secure_boot(facts: &Facts, gpu: &Gpu, module: &ModuleFile) -> Opti
             .advise(message!(nvidia_reboot_to_enrol, steps = enrolment_steps()))
             .awaits(Restart::Reboot),
         KeyState::NotEnrolled => blocked(message!(nvidia_key_not_enrolled))
-            .advise(message!(nvidia_queue_key, steps = enrolment_steps()))
+            .advise(message!(
+                nvidia_queue_key,
+                steps = enrolment_steps(),
+                program = shell::quote(facts.own_program())
+            ))
             .repair([Repair::EnrolKey]),
     };
     Some(finding)

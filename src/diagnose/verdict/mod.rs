@@ -15,10 +15,9 @@ use itertools::Itertools;
 pub use requirements::{Require, Requirements, parse_size};
 pub use severity::Severity;
 
-use crate::db::Runtime;
 use crate::diagnose::application::{self, Judgement, Usage};
-use crate::diagnose::machine::{ComputeTarget, Gpu, Machine};
-use crate::diagnose::{Finding, Impact, Repair};
+use crate::diagnose::machine::{ComputeTarget, Machine};
+use crate::diagnose::{Finding, Impact, Repair, development};
 use crate::facts::{Code, Restart, shell};
 
 /// The answer to `check`.
@@ -77,6 +76,10 @@ pub fn judge(machine: &Machine, findings: Vec<Finding>, wanted: &Requirements) -
 
     let mut summary = summary::of(machine, &demand, &evaluation);
     let mut unmet = unmet_requirements(&demand, &evaluation, &findings, &summary);
+    let of_development = development::findings(machine);
+    let cannot_build = with_severity(&of_development, Severity::Error).next();
+    let objection = objection.or(cannot_build.map(|_| message!(verdict_cannot_build)));
+    findings.extend(of_development);
     if wanted.deny_warnings {
         unmet.extend(denied_warnings(&findings));
     }
@@ -127,14 +130,7 @@ fn judge_application(
     working.retain(|device| shortfalls::suffices(device, wanted));
     working.sort_by_key(|device| {
         let is_demanded = demand.targets.contains(&device.target());
-        let is_integrated = machine.gpu(device.target()).is_some_and(Gpu::is_integrated);
-        let is_from_its_maker = device.runtime.is_some_and(Runtime::is_vendors_own);
-        (
-            !is_demanded,
-            !device.is_gpu(),
-            is_integrated,
-            !is_from_its_maker,
-        )
+        (!is_demanded, machine.rank_of(device))
     });
     application::judge(machine, &working, wanted)
 }

@@ -40,8 +40,8 @@ impl Act for AddRepository {
 
     fn describe(&self, db: &Db) -> String {
         let repository = match db.repository(&self.0) {
-            Some(repository) => &repository.name,
-            None => &self.0,
+            Some(repository) => repository.name.to_string(),
+            None => self.0.clone(),
         };
         message!(add_repository_step, repository)
     }

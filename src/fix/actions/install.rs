@@ -119,7 +119,9 @@ impl Install {
             let (transaction, effects) = self.simulate(&context, now)?;
             granted.ensure_covers(&effects, &context.os_target)?;
             ensure_allowed_here(&effects, now, &context)?;
-            let download = ledger.backend.fetch(&transaction, false)?;
+            let mut download = ledger.backend.fetch(&transaction, false)?;
+            download.package_count = effects.installs.len() + effects.upgrades.len();
+            emit(Event::Phase(message!(install_phase_downloading)));
             ledger.runner.fetch(&download)?;
             ledger.keep_edited_files(&overwritten_or_removed(&transaction, &effects), now)?;
             Ok((transaction, effects))
@@ -127,7 +129,9 @@ impl Install {
         ledger.runner.check_interrupt()?;
         self.note_surprises(&effects);
         ledger.change.stays.extend(effects.upgrades.clone());
-        let command = ledger.backend.install(&transaction, &effects.removes);
+        let mut command = ledger.backend.install(&transaction, &effects.removes);
+        command.package_count = effects.installs.len() + effects.upgrades.len();
+        emit(Event::Phase(message!(install_phase_installing)));
         ledger.run(&before, &effects, &transaction.packages, &command)
     }
 

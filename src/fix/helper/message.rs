@@ -7,12 +7,23 @@ use serde::{Deserialize, Serialize};
 
 use crate::fix::actions::Action;
 use crate::fix::consent::Granted;
+use crate::messages::Language;
 
 /// What the helper is asked to do: the one line that it reads.
 #[derive(Debug, Deserialize, Serialize)]
 pub enum HelperRequest {
     Fix(FixRequest),
     Undo(UndoRequest),
+}
+
+impl HelperRequest {
+    /// The user's, since sudo may drop their variables.
+    pub fn language(&self) -> Language {
+        match self {
+            Self::Fix(request) => request.language,
+            Self::Undo(request) => request.language,
+        }
+    }
 }
 
 /// One round of a `fix`.
@@ -31,6 +42,7 @@ pub struct FixRequest {
     pub build_line: Option<String>,
     /// For each stage of a probe.
     pub timeout: Duration,
+    pub language: Language,
 }
 
 /// The fix that an `undo` takes back.
@@ -40,6 +52,7 @@ pub struct UndoRequest {
     pub receipt: u32,
     /// Why winget, which runs as the user, could not remove its package.
     pub winget_failure: Option<String>,
+    pub language: Language,
 }
 
 /// What the helper tells the user's process as it works.
@@ -47,8 +60,13 @@ pub struct UndoRequest {
 pub enum Event {
     /// The description of a step that starts now.
     Began(String),
-    /// The latest line of the running program.
-    Progress(String),
+    /// What the step is busy with now, such as "Downloading".
+    Phase(String),
+    /// The latest line of the running program, and how far it has got.
+    Progress {
+        line: String,
+        percent: Option<u8>,
+    },
     /// Something that the user must read.
     Note(String),
     /// A note that must not scroll away.

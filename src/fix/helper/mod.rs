@@ -110,8 +110,9 @@ fn serve() -> Result<HelperResult> {
     crate::system::limits::lift();
     let mut line = String::new();
     io::stdin().lock().take(4 * MIB).read_line(&mut line)?;
-    let request =
+    let request: HelperRequest =
         serde_json::from_str(&line).with_context(|| message!(helper_unreadable_request))?;
+    request.language().adopt();
     // The user's process closes the pipe when it is interrupted, or dies.
     thread::spawn(|| {
         let _ = io::copy(&mut io::stdin(), &mut io::sink());

@@ -9,6 +9,7 @@ use anyhow::Result;
 use super::runner::{open_private, output_path};
 use crate::facts::text;
 use crate::system::packages::apt_sources;
+use crate::system::packages::tally::Tally;
 
 /// How much of a program's output is searched for the cause of its failure.
 const LINES_KEPT: usize = 2000;
@@ -26,10 +27,11 @@ pub struct ProgramOutput<'a> {
     rest: Vec<u8>,
     /// The latest lines that are not blank.
     lines: Vec<String>,
+    pub tally: Tally,
 }
 
 impl<'a> ProgramOutput<'a> {
-    pub fn start(log: &'a File) -> Result<Self> {
+    pub fn start(log: &'a File, tally: Tally) -> Result<Self> {
         let _ = fs::remove_file(output_path());
         let file = open_private(&output_path())?;
         let reader = File::open(output_path())?;
@@ -41,6 +43,7 @@ impl<'a> ProgramOutput<'a> {
             private_addresses,
             rest: Vec::new(),
             lines: Vec::new(),
+            tally,
         })
     }
 
@@ -58,6 +61,7 @@ impl<'a> ProgramOutput<'a> {
         let _ = self.log.write_all(whole.as_bytes());
         for line in whole.split(['\r', '\n']).map(str::trim) {
             if !line.is_empty() {
+                self.tally.read(line);
                 self.lines.push(line.into());
             }
         }

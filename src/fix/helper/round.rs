@@ -8,6 +8,7 @@ use crate::fix::actions::{Action, ActionContext, DOWNLOADS};
 use crate::fix::consent::Consent;
 use crate::fix::receipt::{Change, Entry, Receipt};
 use crate::fix::undo::{self, UndoContext};
+use crate::messages;
 
 pub fn run(
     mut helper: Helper,
@@ -85,7 +86,8 @@ fn validate_and_apply(helper: &mut Helper, actions: &[Action]) -> Result<()> {
         }
         let step = action.describe(helper.db);
         emit(Event::Began(step.clone()));
-        helper.receipt.steps.push(step.clone());
+        let recorded = messages::in_english(|| action.describe(helper.db));
+        helper.receipt.steps.push(recorded);
         apply_step(helper, action).with_context(|| message!(helper_step_failed, step))?;
     }
     Ok(())

@@ -15,6 +15,7 @@ use super::output::{ProgramOutput, telling_lines};
 use crate::facts::{shell, text};
 use crate::fix::receipt::state_folder;
 use crate::system::interrupt::{self, Stopped};
+use crate::system::packages::tally::Tally;
 use crate::system::packages::{Argv, Backend, Invocation};
 use crate::system::{files, process};
 
@@ -163,7 +164,7 @@ impl Runner {
         let argv = &invocation.argv;
         let mut log = self.log()?;
         let _ = writeln!(log, "{label} {}", shell::command_line(argv));
-        let mut output = ProgramOutput::start(log)?;
+        let mut output = ProgramOutput::start(log, Tally::of(invocation.package_count))?;
         let mut child = self.spawn(invocation, input, &output.file)?;
         let status = self.watch(&mut child, &mut output, on_interrupt)?;
         let mut lines = telling_lines(&output.finish());
@@ -231,7 +232,10 @@ impl Runner {
             if reported.elapsed() > PROGRESS_PAUSE
                 && let Some(line) = output.last_line()
             {
-                emit(Event::Progress(text::shorten(line, 300)));
+                emit(Event::Progress {
+                    line: text::shorten(line, 300),
+                    percent: output.tally.percent(),
+                });
                 reported = Instant::now();
             }
             std::thread::sleep(Duration::from_millis(10));

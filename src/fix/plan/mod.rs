@@ -15,14 +15,15 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 use builder::PlanBuilder;
+use itertools::Itertools;
 pub use overrides::RuntimeOverrides;
 
 use super::actions::{Action, ActionContext, SetVariables};
 use super::consent::Consent;
 use super::operations::Operations;
 use crate::diagnose::Repair;
-use crate::diagnose::machine::{ComputeTarget, Machine};
-use crate::diagnose::recommend::Advice;
+use crate::diagnose::machine::{ComputeTarget, Gpu, Machine};
+use crate::diagnose::recommend::{Advice, Choice};
 use crate::diagnose::verdict::Verdict;
 use crate::facts::{Effects, Restart, Transaction};
 
@@ -37,6 +38,10 @@ pub struct Plan<'a> {
     /// What the user must know before agreeing.
     pub cautions: Vec<String>,
     pub restart: Option<Restart>,
+    /// It installs NVIDIA's kernel driver where nouveau has a GPU.
+    pub replaces_nouveau: bool,
+    /// How the way back names cldoctor.
+    pub own_program: String,
     /// Some of its names come from package lists that it is about to refresh.
     pub follows_lists: bool,
     /// What to note if its kernel driver does not compile.
@@ -81,6 +86,19 @@ impl Plan<'_> {
         self.steps.iter().any(|step| is_wanted(&step.action))
     }
 
+    pub fn installs_nvidia_module(&self) -> bool {
+        self.has(|action| matches!(action, Action::VerifyModule(_)))
+    }
+
+    /// The runtimes that it installs, each once.
+    pub fn choices(&self) -> impl Iterator<Item = &Choice<'_>> {
+        let chosen = self
+            .advice
+            .iter()
+            .filter_map(|advice| advice.choices.first());
+        chosen.unique_by(|choice| &choice.recipe.id)
+    }
+
     fn push(&mut self, context: &ActionContext, action: Action) -> Result<&mut Step> {
         Ok(self.steps.push_mut(Step {
             description: action.describe(context.db),
@@ -122,6 +140,7 @@ pub fn assemble<'a>(
 ) -> Result<Plan<'a>> {
     let mut plan = Plan {
         advice,
+        own_program: machine.facts.own_program().into(),
         ..Plan::default()
     };
     if machine.on_windows() {
@@ -154,6 +173,8 @@ fn add_linux_steps(plan: &mut Plan, machine: &Machine, repairs: &[&Repair]) -> R
         plan.restart = None;
         return Ok(());
     }
+    let uses_nouveau = |gpu: &Gpu| gpu.info.kernel_driver.as_deref() == Some("nouveau");
+    plan.replaces_nouveau = plan.installs_nvidia_module() && machine.gpus.iter().any(uses_nouveau);
     for action in builder.after_packages {
         plan.push(&context, action)?;
     }

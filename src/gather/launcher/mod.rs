@@ -121,6 +121,7 @@ pub fn main() -> Result<()> {
     let mut line = String::new();
     io::stdin().lock().read_line(&mut line)?;
     let (options, overlay): (Options, Option<Overlay>) = serde_json::from_str(&line)?;
+    options.language.adopt();
     // Standard input closes when the parent has gone.
     std::thread::spawn(|| {
         let _ = io::copy(&mut io::stdin(), &mut io::sink());

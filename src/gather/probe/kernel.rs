@@ -30,21 +30,22 @@ pub fn smoke_name(salt: u32) -> String {
     format!("cldoctor_smoke_{salt:08x}")
 }
 
-pub fn build(device: Device, source: &[u8], options: &str, began: &dyn Fn(Stage)) -> Outcome {
-    try_build(device, source, options, began).unwrap_or_else(|failure| failure)
-}
-
-fn try_build(
+/// The outcome, and the program if it was built.
+pub fn build(
     device: Device,
     source: &[u8],
     options: &str,
     began: &dyn Fn(Stage),
-) -> KernelStep<Outcome> {
-    let context = context(device, began)?;
-    let program = compile(&context, device, source, options, began)?;
-    Ok(Outcome::Passed {
-        log: build_log(program, device),
-    })
+) -> (Outcome, Option<cl_program>) {
+    let built = context(device, began)
+        .and_then(|context| compile(&context, device, source, options, began));
+    match built {
+        Ok(program) => {
+            let log = build_log(program, device);
+            (Outcome::Passed { log }, Some(program))
+        }
+        Err(failure) => (failure, None),
+    }
 }
 
 pub fn smoke(device: Device, salt: u32, is_tidy: bool, began: &dyn Fn(Stage)) -> Outcome {

@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::facts::{
-    Access, Device, DeviceIndex, Health, HealthTest, LoadedLoader, Outcome, Platform, ProbeResult,
-    Stage,
+    Access, BuiltProgram, Device, DeviceIndex, Health, HealthTest, LoadedLoader, Outcome, Platform,
+    ProbeResult, Stage,
 };
 
 /// Far more than any machine has; an ICD that reports more is not believed.
@@ -85,6 +85,7 @@ pub enum Message {
     Listed,
     Began(DeviceIndex, Stage),
     Ended(DeviceIndex, Outcome),
+    Program(BuiltProgram),
     Opened(String, Option<String>),
     Node(String, Access),
     NewCodeRefused(String),
@@ -139,6 +140,7 @@ impl Message {
             Self::Node(path, access) => {
                 answer.nodes.insert(path, access);
             }
+            Self::Program(program) => answer.program = Some(program),
             Self::NewCodeRefused(error) => answer.new_code_error = Some(error),
             Self::Health(health) => answer.health = Some(health),
             Self::Testing(test) => answer.health.get_or_insert_default().test = test,

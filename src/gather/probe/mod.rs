@@ -8,6 +8,7 @@ mod inspect;
 mod kernel;
 mod message;
 mod patience;
+mod program;
 pub mod supervisor;
 mod surroundings;
 

@@ -12,9 +12,9 @@ const SWITCHES: &str =
 /// Fields that hold only cldoctor's own words, numbers, or what has been cleaned already.
 pub const OWN_FIELDS: &str = "access arch at_exit call compatible container date drives ending engine experiment extensions image \
     kernel_driver kind limit limits os partitioned pci_address pci_class pci_id profile repository_ids repository_urls route sandbox scheduler setting shown \
-    signatures signing_key stage subsystem support switched switched_off_by symbol_version uri";
+    signatures signing_key stage state subsystem support switched switched_off_by symbol_version uri";
 /// Fields that hold nothing but a path, or a list of them.
-pub const PATH_FIELDS: &str = "beside brought bundled closed_at conda_prefix dangling dll file folder libraries \
+pub const PATH_FIELDS: &str = "beside brought bundled closed_at conda_prefix dangling dll file folder include libraries \
     library loader named only other-loader overrides_file path real_path root_only settings_file signed_by \
     system_copy";
 /// Fields that hold what a runtime, the kernel or a package manager printed.

@@ -5,7 +5,7 @@ use crate::diagnose::machine::{Availability, ClDevice, Gpu, HiddenBy, Icd, Machi
 use crate::diagnose::verdict::Verdict;
 use crate::diagnose::{self, Finding, Impact};
 use crate::facts::{Access, Code, Link};
-use crate::report::{Page, Tone};
+use crate::report::{Page, Tone, padded, widest};
 
 const LINKS_BEFORE_SMOKE_KERNEL: [Link; 5] = [
     Link::KernelDriver,
@@ -236,5 +236,10 @@ fn label_of(link: Link) -> String {
 }
 
 fn row(page: &mut Page, tone: Tone, label: &str, text: &str) {
-    page.tagged(2, &format!("{} {label:<14}", page.mark(tone)), tone, text);
+    let labels = LINKS_BEFORE_SMOKE_KERNEL.map(label_of).into_iter().chain([
+        label_of(Link::SmokeKernel),
+        message!(report_row_environment),
+    ]);
+    let label = padded(label, widest(labels) + 1);
+    page.tagged(2, &format!("{} {label}", page.mark(tone)), tone, text);
 }

@@ -1,11 +1,12 @@
 //! The text report of `check`: a heading, each GPU, the verdict, the findings, and what to do next.
 
+mod development;
 mod gpus;
 mod heading;
-mod next_steps;
+pub mod next_steps;
 mod program;
 
-use super::{Page, Tone};
+use super::{Page, Tone, padded, widest};
 use crate::diagnose::machine::Machine;
 use crate::diagnose::verdict::{Severity, Verdict};
 use crate::diagnose::{Finding, Impact};
@@ -22,6 +23,9 @@ pub struct Detail {
 pub fn render(page: &mut Page, machine: &Machine, verdict: &Verdict, detail: Detail) {
     heading::render(page, machine);
     gpus::render(page, machine, verdict, detail.verbose);
+    if let Some(development) = &machine.facts.development {
+        development::render(page, development);
+    }
     readiness(page, verdict);
     findings(page, verdict, detail.verbose);
     program::render(page, machine, verdict);
@@ -50,14 +54,15 @@ fn findings(page: &mut Page, verdict: &Verdict, verbose: bool) {
 
 /// One finding, with its evidence and its remedy.
 pub fn finding(page: &mut Page, severity: Severity, finding: &Finding) {
-    let tone = match severity {
-        Severity::Error => Tone::Bad,
-        Severity::Warning => Tone::Caution,
-        Severity::Note => Tone::Strong,
-    };
     let code = finding.code;
+    let (tone, label) = match severity {
+        Severity::Error => (Tone::Bad, message!(report_finding_error, code)),
+        Severity::Warning => (Tone::Caution, message!(report_finding_warning, code)),
+        Severity::Note => (Tone::Strong, message!(report_finding_note, code)),
+    };
+    let under_text = width_of_labels() + 3;
     page.blank();
-    page.tagged(0, &format!("{severity}[{code}]:"), tone, &finding.message);
+    page.tagged(0, &label, tone, &finding.message);
     for evidence in &finding.evidence {
         part(page, &message!(report_finding_seen), Tone::Faint, evidence);
     }
@@ -69,11 +74,13 @@ pub fn finding(page: &mut Page, severity: Severity, finding: &Finding) {
             &remedy.summary,
         );
         for command in &remedy.commands {
-            page.command(8, command);
+            page.command(under_text, command);
         }
         if let Some(compose) = &remedy.compose {
-            page.line(8, &message!(report_finding_compose));
-            compose.lines().for_each(|line| page.verbatim(8, line));
+            page.line(under_text, &message!(report_finding_compose));
+            compose
+                .lines()
+                .for_each(|line| page.verbatim(under_text, line));
         }
     }
     if severity == Severity::Error && code != Code::RequirementUnmet {
@@ -84,5 +91,13 @@ pub fn finding(page: &mut Page, severity: Severity, finding: &Finding) {
 
 /// The labels of a finding's parts are padded, so that their texts line up.
 fn part(page: &mut Page, label: &str, tone: Tone, text: &str) {
-    page.tagged(2, &format!("{label:<5}"), tone, text);
+    page.tagged(2, &padded(label, width_of_labels()), tone, text);
+}
+
+fn width_of_labels() -> usize {
+    widest([
+        message!(report_finding_seen),
+        message!(report_finding_fix),
+        message!(report_finding_more),
+    ])
 }

@@ -41,13 +41,12 @@ fn tips_for_programmers(page: &mut Page, machine: &Machine, verdict: &Verdict, v
     if !verdict.findings.is_empty() || machine.facts.app.is_some() {
         page.blank();
     }
+    if machine.facts.development.is_some() {
+        return page.line(0, &message!(report_next_example));
+    }
     page.line(0, &message!(report_next_build));
-    let Some(distribution) = machine.os_target.distribution else {
-        return;
-    };
-    let packages = distribution.development.join(" ");
-    if verbose && !packages.is_empty() {
-        page.line(0, &message!(report_next_development_packages, packages));
+    if verbose {
+        page.line(0, &message!(report_next_check_dev));
     }
 }
 
@@ -70,12 +69,32 @@ fn next(page: &mut Page, advice: &str) {
     page.tagged(0, &message!(report_label_next), Tone::Strong, advice);
 }
 
-/// With the flags of this check, since they decide which faults `fix` repairs.
 fn fix_command(machine: &Machine, wanted: &Requirements) -> String {
     let facts = machine.facts;
-    let mut argv: Vec<String> = vec!["cldoctor".into(), "fix".into()];
+    let mut argv = fix_arguments(machine, wanted);
+    let is_for_another =
+        facts.service().is_some() || facts.user.switched == Some(Switch::Requested);
+    if is_for_another {
+        argv.splice(..0, ["sudo".into(), facts.own_program().into()]);
+    } else {
+        argv.insert(0, "cldoctor".into());
+    }
+    if machine.on_windows() {
+        shell::for_windows(&argv)
+    } else {
+        shell::command_line(&argv)
+    }
+}
+
+/// "fix" with the flags of this check, since they decide which faults it repairs.
+pub fn fix_arguments(machine: &Machine, wanted: &Requirements) -> Vec<String> {
+    let facts = machine.facts;
+    let mut argv = vec!["fix".into()];
     if !facts.image.is_empty() {
         argv.push("--image".into());
+    }
+    if facts.development.is_some() {
+        argv.push("--dev".into());
     }
     if wanted.require != Require::Auto {
         argv.extend(["--require".into(), wanted.require.to_string()]);
@@ -87,23 +106,17 @@ fn fix_command(machine: &Machine, wanted: &Requirements) -> String {
         argv.extend(["--app".into(), app.program.clone()]);
     }
     if let Some(service) = facts.service() {
-        argv.insert(0, "sudo".into());
         argv.extend(["--service".into(), service.unit.clone()]);
     }
     if facts.user.switched == Some(Switch::Requested)
         && let Some(user) = &facts.user.name
     {
-        argv.insert(0, "sudo".into());
         argv.extend(["--user".into(), user.clone()]);
     }
     for vendor in &wanted.vendors {
         argv.extend(["--vendor".into(), vendor.to_string()]);
     }
-    if machine.on_windows() {
-        shell::for_windows(&argv)
-    } else {
-        shell::command_line(&argv)
-    }
+    argv
 }
 
 #[cfg(test)]

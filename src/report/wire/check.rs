@@ -9,7 +9,7 @@ use super::{JsonRun, SCHEMA_VERSION};
 use crate::diagnose::Finding;
 use crate::diagnose::machine::{Availability, Gpu, Icd, Machine};
 use crate::diagnose::verdict::{Severity, Verdict};
-use crate::facts::{LoaderKind, Os, Restart, Vendor};
+use crate::facts::{Development, LoaderKind, Os, Restart, Vendor};
 
 /// The result of `cldoctor check --format json`.
 #[derive(Serialize, JsonSchema)]
@@ -35,6 +35,9 @@ pub struct JsonCheck {
     /// Only where the check ran inside a service, a sandbox or a container.
     #[serde(skip_serializing_if = "Option::is_none")]
     place: Option<JsonPlace>,
+    /// Only with `--dev`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    development: Option<Development>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -145,6 +148,7 @@ pub fn check(machine: &Machine, verdict: &Verdict) -> JsonCheck {
         summary: verdict.summary.clone(),
         awaits: verdict.awaits(),
         run: None,
+        development: machine.facts.development.clone(),
         system: system(machine),
         loader: loader(machine),
         runtimes: machine

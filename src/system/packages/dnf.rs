@@ -212,7 +212,10 @@ impl Backend for Dnf {
         // Answering no is an error to dnf, so the summary is the sign of success.
         let is_solved = output.succeeded() || output.stdout.contains(END_OF_TABLE);
         ensure!(is_solved, error_without_advice(&output));
-        Ok(parse_table(&output.stdout))
+        Ok(Effects {
+            size: super::sizes::of_dnf(&format!("{}{}", output.stdout, output.stderr)),
+            ..parse_table(&output.stdout)
+        })
     }
 
     fn removable(&self, candidates: BTreeSet<String>) -> Result<BTreeSet<String>> {

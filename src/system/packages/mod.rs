@@ -8,6 +8,8 @@ pub mod dpkg;
 mod locks;
 pub mod pacman;
 pub mod rpm;
+mod sizes;
+pub mod tally;
 pub mod zypper;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -40,6 +42,8 @@ pub struct Invocation {
     pub guards: Argv,
     /// Exit statuses beside 0 that mean success.
     pub harmless_statuses: &'static [i32],
+    /// How many packages it is known to go through, for showing progress.
+    pub package_count: usize,
     /// What the command works on, kept for as long as this value lives.
     pub _scratch: Option<Scratch>,
 }

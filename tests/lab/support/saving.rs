@@ -52,6 +52,8 @@ fn split_flags(flags: Vec<String>) -> (String, Vec<String>) {
     while let Some(flag) = flags.next() {
         if CAPTURE_FLAGS.contains(&flag.as_str()) {
             capture_flags += &format!(" {flag} {}", quote(&flags.next().unwrap()));
+        } else if flag == "--dev" {
+            capture_flags += " --dev";
         } else if flag == "--format" {
             flags.next();
         } else if flag != "--verbose" && flag != "-v" {

@@ -79,7 +79,7 @@ fn with_flags(
         }
     }
     let mut finding = (finding.without_remedy())
-        .with_all_evidence(entry.note.clone())
+        .with_all_evidence(&entry.note)
         .advise(summary)
         .command(format!("{flags} ..."));
     finding.remedy.get_or_insert_default().compose = Some(compose.join("\n"));

@@ -108,11 +108,10 @@ fn serve(order: ProbeOrder, lifeline: File, channel: &Channel) -> anyhow::Result
             options,
         } => {
             let source = crate::facts::bytes::from_text(source);
-            let mut devices = list(loader, channel);
-            devices.retain(|listed| listed.index == *device);
-            on_each(&devices, channel, |device, began| {
-                kernel::build(device, &source, options, began)
-            })?;
+            let devices = list(loader, channel);
+            if let Some(listed) = devices.iter().find(|listed| listed.index == *device) {
+                build(listed, &source, options, channel);
+            }
         }
         Work::Health(order) => {
             let devices = list(loader, channel);
@@ -130,6 +129,18 @@ fn serve(order: ProbeOrder, lifeline: File, channel: &Channel) -> anyhow::Result
         }
     }
     Ok(())
+}
+
+/// The outcome goes first, so that it stands even if the runtime dies of the questions after it.
+fn build(listed: &ListedDevice, source: &[u8], options: &str, channel: &Channel) {
+    let began = |stage| channel.send(Message::Began(listed.index, stage));
+    let (outcome, program) = kernel::build(listed.handle, source, options, &began);
+    channel.send(Message::Ended(listed.index, outcome));
+    if let Some(program) =
+        program.and_then(|it| super::program::describe(it, listed.handle, options))
+    {
+        channel.send(Message::Program(program));
+    }
 }
 
 fn list_directly(icds: &[String], channel: &Channel) {

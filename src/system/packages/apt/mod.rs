@@ -12,7 +12,7 @@ use super::damage::{self, AlteredFile, Relations};
 use super::dpkg::{self, Half, Record};
 use super::{
     Argv, Backend, EnabledRepository, Invocation, Mark, Scratch, apt_sources, argv, argv_for,
-    locks, query, query_stdout,
+    locks, query, query_stdout, sizes,
 };
 use crate::facts::{
     Effects, Offer, Package, PackageStates, PackageStatus, Transaction, is_package_name,
@@ -296,8 +296,16 @@ impl Backend for Apt {
         Ok(damage::parse_verification(&output.stdout))
     }
 
-    fn simulate(&self, transaction: &Transaction, _: bool) -> Result<Effects> {
-        simulation(&install_arguments(transaction), &transaction.packages)
+    fn simulate(&self, transaction: &Transaction, fresh: bool) -> Result<Effects> {
+        let arguments = install_arguments(transaction);
+        let mut effects = simulation(&arguments, &transaction.packages)?;
+        if !fresh {
+            // A simulation leaves the sizes out. This changes nothing either.
+            let command = format!("apt-get --print-uris {arguments}");
+            let summary = query(&argv_for(&command, &transaction.packages))?;
+            effects.size = sizes::of_apt(&summary.stdout);
+        }
+        Ok(effects)
     }
 
     fn removable(&self, candidates: BTreeSet<String>) -> Result<BTreeSet<String>> {

@@ -15,7 +15,7 @@ use super::{
     locks, parse_timestamp, query, query_stdout, query_to_simulate, stdout_of, until_unneeded,
 };
 use crate::facts::{
-    Effects, FileFault, Offer, Package, PackageState, PackageStates, Transaction, text,
+    Effects, FileFault, InstallSize, Offer, Package, PackageState, PackageStates, Transaction, text,
 };
 use crate::system::files;
 
@@ -217,7 +217,9 @@ impl Backend for Pacman {
     fn simulate(&self, transaction: &Transaction, fresh: bool) -> Result<Effects> {
         ensure_none_is_held(&transaction.packages)?;
         if !fresh {
-            return simulate_on(DATABASE, transaction);
+            let effects = simulate_on(DATABASE, transaction)?;
+            let size = size_of(transaction, &effects.installs).ok();
+            return Ok(Effects { size, ..effects });
         }
         let _scratch = scratch_database()?;
         let sync = argv(
@@ -252,6 +254,20 @@ fn simulate_on(database: &str, transaction: &Transaction) -> Result<Effects> {
     let all = parse_targets(&query_stdout(&argv_for(&command, &transaction.packages))?);
     let upgrade_alone = parse_targets(&query_stdout(&argv_for(&command, &[]))?);
     upgrade::effects(&all, &upgrade_alone, &Pacman.records()?)
+}
+
+/// The download includes the system's upgrade, and the disk space only the new packages.
+fn size_of(transaction: &Transaction, new_packages: &[String]) -> Result<InstallSize> {
+    let command = format!(
+        "pacman -Sup --noconfirm{} --print-format %s",
+        needed_option(transaction)
+    );
+    let downloads = query_stdout(&argv_for(&command, &transaction.packages))?;
+    let mut records = String::new();
+    if !new_packages.is_empty() {
+        records = query_stdout(&argv_for("pacman -Si", new_packages))?;
+    }
+    Ok(super::sizes::of_pacman(&downloads, &records))
 }
 
 /// Those of `going` that a package which stays cannot do without.

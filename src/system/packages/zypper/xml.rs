@@ -8,7 +8,7 @@ use itertools::Itertools;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, escape};
 
-use crate::facts::{Effects, text};
+use crate::facts::{Effects, InstallSize, text};
 
 const ERROR_LIMIT: usize = 600;
 
@@ -40,8 +40,18 @@ pub fn parse_summary(xml: &str) -> Effects {
         versions: versions_in(xml, &["to-install", "to-upgrade", "to-downgrade"])
             .into_iter()
             .collect(),
+        size: size_in(xml),
         ..Effects::default()
     }
+}
+
+fn size_in(xml: &str) -> Option<InstallSize> {
+    let summary = elements(xml, "install-summary").pop()?;
+    let growth: i64 = summary.attribute("space-usage-diff")?.parse().ok()?;
+    Some(InstallSize {
+        download: summary.attribute("download-size")?.parse().ok()?,
+        disk: growth.try_into().unwrap_or(0),
+    })
 }
 
 fn packages_in(xml: &str, lists: &[&str]) -> Vec<String> {

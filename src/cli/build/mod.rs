@@ -1,43 +1,52 @@
 //! `cldoctor build`: compiles the user's kernel, and says whether it or the installation is at fault.
 
-use std::path::Path;
+mod log;
+mod source;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
+use itertools::Itertools;
 
 use super::args::{BuildArgs, Format};
 use super::{Session, Status, terminal};
 use crate::diagnose;
+use crate::diagnose::kernels::{Kernel, Launch};
 use crate::diagnose::machine::{ClDevice, ComputeTarget, Machine};
 use crate::diagnose::verdict::{Require, Requirements, Severity, Verdict};
-use crate::facts::{DeviceIndex, Experiment, Facts, Outcome, ProbeExit, bytes, text};
+use crate::facts::{
+    BuiltProgram, Device, DeviceIndex, Experiment, Facts, Outcome, ProbeExit, bytes,
+};
 use crate::gather::Task;
-use crate::report::build::{Build, Cause, DeviceBuild};
+use crate::report::build::{Build, Cause, DeviceBuild, KernelReport};
 use crate::report::{self, wire};
-use crate::system::files::{self, MIB};
-
-const SOURCE_LIMIT: u64 = 16 * MIB;
-
-/// The names that compilers cite for a source that they were given as text.
-const TEMPORARY_NAMES: [&str; 7] = [
-    "<kernel>",
-    "<source>",
-    "<stdin>",
-    "input.cl",
-    "tempfile_*.cl",
-    "CompileSource",
-    "OCL*T*.cl",
-];
+use crate::system::files;
 
 pub fn run(session: &Session, args: &BuildArgs) -> Result<Status> {
+    if let (Some(global), Some(local)) = (&args.global_size, &args.local_size) {
+        ensure!(
+            global.dimensions() == local.dimensions(),
+            message!(kernels_dimensions_differ, global, local)
+        );
+    }
     let file = files::show(&args.file);
-    let source = read_source(&args.file, &file)?;
+    let source = source::read(&args.file, &file)?;
     let mut devices = build_on_devices(session, args, &source, &file)?;
     let built = !devices.is_empty() && devices.iter().all(|device| device.error.is_none());
+    if let Some(name) = &args.kernel {
+        keep_only_kernel(&mut devices, name)?;
+    }
+    let is_host_code =
+        devices.iter().all(|device| device.error.is_some()) && source::is_host_code(&source);
+    if is_host_code {
+        for device in &mut devices {
+            device.cause = Some(Cause::HostCode);
+            device.hint = None;
+        }
+    }
 
     // Only a failure raises the question whether the installation is at fault.
     let mut findings = Vec::new();
     let mut json_findings = Vec::new();
-    if !built {
+    if !built && !is_host_code {
         let facts = session.examine(&args.view, &[], Task::Check)?;
         let any_device = Requirements {
             require: Require::Any,
@@ -53,8 +62,12 @@ pub fn run(session: &Session, args: &BuildArgs) -> Result<Status> {
     let build = Build {
         schema_version: wire::SCHEMA_VERSION,
         built,
-        cause: overall_cause(&devices),
-        notes: encoding_note(&file, &source).into_iter().collect(),
+        cause: if is_host_code {
+            Some(Cause::HostCode)
+        } else {
+            overall_cause(&devices)
+        },
+        notes: source::encoding_note(&file, &source).into_iter().collect(),
         findings: json_findings,
         file,
         devices,
@@ -68,23 +81,54 @@ pub fn run(session: &Session, args: &BuildArgs) -> Result<Status> {
             }
         })?,
     }
-    Ok(Status::of(built))
+    let asks_about_sizes = args.global_size.is_some() || args.local_size.is_some();
+    let sizes_fit = !asks_about_sizes || build.devices.iter().all(DeviceBuild::can_launch);
+    Ok(Status::of(built && sizes_fit))
 }
 
-/// `file` is `path` as messages show it.
-fn read_source(path: &Path, file: &str) -> Result<Vec<u8>> {
-    let source = files::read_input(path, SOURCE_LIMIT)
-        .with_context(|| message!(cli_build_cannot_read, file))?;
-    let decoded = text::decode(&source);
-    ensure!(
-        !decoded.trim().is_empty(),
-        message!(cli_build_file_is_empty, file)
-    );
-    ensure!(
-        !decoded.contains('\0'),
-        message!(cli_build_file_is_binary, file)
-    );
-    Ok(source)
+fn keep_only_kernel(devices: &mut [DeviceBuild], name: &str) -> Result<()> {
+    let mut lists: Vec<_> = devices
+        .iter_mut()
+        .filter_map(|device| device.kernels.as_mut())
+        .collect();
+    let kernels = lists.iter().flat_map(|list| list.iter());
+    let names: Vec<_> = kernels
+        .map(|kernel| kernel.limits.name.clone())
+        .unique()
+        .collect();
+    if !names.is_empty() && !names.iter().any(|known| known == name) {
+        bail!(message!(
+            kernels_no_such_kernel,
+            name,
+            names = names.join(", ")
+        ));
+    }
+    for list in &mut lists {
+        list.retain(|kernel| kernel.limits.name == name);
+    }
+    Ok(())
+}
+
+fn kernel_reports(program: &BuiltProgram, device: &Device, args: &BuildArgs) -> Vec<KernelReport> {
+    let launch = Launch {
+        global: args.global_size.clone(),
+        local: args.local_size.clone(),
+    };
+    let mut reports = Vec::new();
+    for limits in &program.kernels {
+        let kernel = Kernel {
+            limits,
+            device,
+            allows_uneven_groups: program.allows_uneven_groups,
+        };
+        reports.push(KernelReport {
+            limits: limits.clone(),
+            never_launches: kernel.why_it_never_launches(),
+            launch: (launch != Launch::default()).then(|| kernel.judge(&launch)),
+        });
+    }
+    reports.sort_by(|a, b| a.limits.name.cmp(&b.limits.name));
+    reports
 }
 
 fn build_on_devices(
@@ -109,12 +153,17 @@ fn build_on_devices(
     Ok(machine
         .devices
         .iter()
-        .filter_map(|device| result_on(device, &facts, file))
+        .filter_map(|device| result_on(device, &facts, file, args))
         .collect())
 }
 
 /// `None` if the kernel was not tried on this device.
-fn result_on(device: &ClDevice, facts: &Facts, file: &str) -> Option<DeviceBuild> {
+fn result_on(
+    device: &ClDevice,
+    facts: &Facts,
+    file: &str,
+    args: &BuildArgs,
+) -> Option<DeviceBuild> {
     let probe = facts.answer(&Experiment::Build(device.index))?;
     let attempt = ClDevice {
         device: probe.device(device.index).unwrap_or(device.device),
@@ -129,30 +178,25 @@ fn result_on(device: &ClDevice, facts: &Facts, file: &str) -> Option<DeviceBuild
         platform_index: device.index.platform,
         device_index: device.index.device,
         name: device.name().into(),
-        log: cite_users_file(log, file),
+        log: log::cite_users_file(log, file),
+        max_work_group_size: device.device.max_work_group_size,
+        local_memory: device.device.local_memory,
+        kernels: probe
+            .program
+            .as_ref()
+            .map(|program| kernel_reports(program, device.device, args)),
         ..DeviceBuild::default()
     };
     if !attempt.passed() {
         let error = diagnose::failure(&attempt).unwrap_or_else(|| probe.ending.to_string());
         result.error = Some(error);
-        result.hint = hint(log, device.device.has("cl_khr_fp64"));
+        result.hint = log::hint(log, device.device.has("cl_khr_fp64"));
         if probe.ending != ProbeExit::Finished && !matches!(probe.ending, ProbeExit::Crashed(_)) {
             result.hint = Some(message!(cli_build_hint_timeout));
             result.ran_out_of_time = true;
         }
     }
     Some(result)
-}
-
-fn hint(log: &str, has_double: bool) -> Option<String> {
-    let needs_double = log.contains("cl_khr_fp64") || log.contains("Double type is not supported");
-    if needs_double && !has_double {
-        Some(message!(cli_build_hint_no_double))
-    } else if log.contains("file not found") {
-        Some(message!(cli_build_hint_headers))
-    } else {
-        None
-    }
 }
 
 /// Blames each failed build by how its device did on the smoke kernel. Returns the targets that
@@ -199,49 +243,6 @@ fn overall_cause(builds: &[DeviceBuild]) -> Option<Cause> {
     causes.first().copied()
 }
 
-/// Compilers cite a temporary name for the source, and NVIDIA's ignores `#line`.
-fn cite_users_file(log: &str, file: &str) -> String {
-    log.replace("<program source>", "<source>")
-        .split_inclusive(char::is_whitespace)
-        .map(|word| replace_temporary_name(word, file).unwrap_or_else(|| word.into()))
-        .collect()
-}
-
-/// `None` unless `word` is a place in the source, such as `<kernel>:2:10:` or `Spelling=input.cl:2`.
-fn replace_temporary_name(word: &str, file: &str) -> Option<String> {
-    let location_start = word.rfind('=').map_or(0, |equals| equals + 1);
-    let (prefix, location) = word.split_at(location_start);
-    let (name, line_and_column) = split_before_line_number(location)?;
-    let is_temporary = TEMPORARY_NAMES
-        .iter()
-        .any(|pattern| text::glob_match(pattern, text::file_name(name)));
-    // Intel's compiler numbers its sources instead.
-    let is_first_source = name == "1" && line_and_column.matches(':').count() == 3;
-    if !is_temporary && !is_first_source {
-        return None;
-    }
-    Some(format!("{prefix}{file}{line_and_column}"))
-}
-
-/// Splits at the first colon that a digit follows.
-fn split_before_line_number(location: &str) -> Option<(&str, &str)> {
-    for (colon, _) in location.match_indices(':') {
-        if location[colon + 1..].starts_with(|next: char| next.is_ascii_digit()) {
-            return Some(location.split_at(colon));
-        }
-    }
-    None
-}
-
-fn encoding_note(file: &str, source: &[u8]) -> Option<String> {
-    let (encoding, _) = encoding_rs::Encoding::for_bom(source)?;
-    if encoding == encoding_rs::UTF_8 {
-        Some(message!(cli_build_byte_order_mark, file))
-    } else {
-        Some(message!(cli_build_utf16, file))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -261,46 +262,6 @@ mod tests {
             };
             let builds: Vec<_> = causes.iter().map(build).collect();
             assert_eq!(overall_cause(&builds), expected, "{causes:?}");
-        }
-    }
-
-    #[test]
-    fn only_a_device_without_double_precision_gets_that_hint() {
-        let log = "use of type 'double' requires cl_khr_fp64";
-        assert_eq!(hint(log, false), Some(message!(cli_build_hint_no_double)));
-        assert_eq!(hint(log, true), None);
-    }
-
-    #[test]
-    fn a_byte_order_mark_gets_the_note_for_its_encoding() {
-        let file = "a.cl";
-        assert_eq!(encoding_note(file, b"kernel"), None);
-        assert_eq!(
-            encoding_note(file, b"\xef\xbb\xbfk"),
-            Some(message!(cli_build_byte_order_mark, file))
-        );
-        assert_eq!(
-            encoding_note(file, b"\xff\xfek\0"),
-            Some(message!(cli_build_utf16, file))
-        );
-    }
-
-    #[test]
-    fn logs_cite_the_users_file() {
-        for (log, expected) in [
-            (
-                "<kernel>:2:10: error: x\n  o[0] = N;",
-                "my.cl:2:10: error: x\n  o[0] = N;",
-            ),
-            (
-                "error: /c/kcache/tempfile_a1B2c3.cl:2:10: x",
-                "error: my.cl:2:10: x",
-            ),
-            ("1:2:10: error: a ? 1:2", "my.cl:2:10: error: a ? 1:2"),
-            ("<Spelling=/t/input.cl:3:1>", "<Spelling=my.cl:3:1>"),
-            ("./common.h:7:1: error", "./common.h:7:1: error"),
-        ] {
-            assert_eq!(cite_users_file(log, "my.cl"), expected);
         }
     }
 }

@@ -1,10 +1,14 @@
-//! The catalogue of sentences for people. They live in `locales/en/`, as Fluent files.
+//! The catalogue of sentences for people. They live in `locales/`, as Fluent files.
 
 use std::fmt::Display;
 use std::sync::LazyLock;
 
 use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
+pub use language::{Language, in_english};
+pub use prose::Prose;
+
+type Bundle = FluentBundle<FluentResource>;
 
 /// The text of one message, as a `String`.
 ///
@@ -25,42 +29,68 @@ macro_rules! message {
     (@value $name:ident $value:expr) => { $value };
 }
 
+// Below the macro, so that they have it.
+mod language;
+mod prose;
+#[cfg(test)]
+mod translations_tests;
+
 /// Made by `build.rs`. Some messages are used on one operating system only.
 #[allow(non_camel_case_types, dead_code)]
 pub mod ids {
     include!(concat!(env!("OUT_DIR"), "/message_ids.rs"));
 }
 
-static ENGLISH: LazyLock<FluentBundle<FluentResource>> = LazyLock::new(|| {
-    let text = include_str!(concat!(env!("OUT_DIR"), "/en.ftl"));
-    let resource = FluentResource::try_new(text.into()).expect("build.rs has parsed it");
-    let english = "en".parse().expect("it is a language tag");
-    let mut bundle = FluentBundle::new_concurrent(vec![english]);
+const ENGLISH_TEXT: &str = include_str!(concat!(env!("OUT_DIR"), "/en.ftl"));
+static ENGLISH: LazyLock<Bundle> = LazyLock::new(|| bundle("en", ENGLISH_TEXT.into()));
+
+fn bundle(tag: &str, text: String) -> Bundle {
+    let resource = FluentResource::try_new(text).expect("build.rs has parsed it");
+    let language = tag
+        .parse()
+        .expect("each folder of locales/ is a language tag");
+    let mut bundle = FluentBundle::new_concurrent(vec![language]);
     // Fluent's invisible marks around each argument would end up in commands that people paste.
     bundle.set_use_isolating(false);
     bundle.add_resource_overriding(resource);
     bundle
-});
+}
+
+/// Text that `build.rs` has packed.
+pub fn unpack(packed: &[u8]) -> String {
+    let bytes = miniz_oxide::inflate::decompress_to_vec(packed).expect("build.rs has packed it");
+    String::from_utf8(bytes).expect("build.rs has packed text")
+}
+
+/// The current language's catalogue, or the English one if that lacks the message.
+fn bundle_with(id: &str) -> &'static Bundle {
+    match Language::current().translation() {
+        Some(translation) if translation.bundle().has_message(id) => translation.bundle(),
+        _ => &ENGLISH,
+    }
+}
 
 /// Use [`message!`], which checks the id and the arguments.
 pub fn render(id: &str, arguments: &[(&str, &dyn Display)]) -> String {
-    let Some(pattern) = ENGLISH.get_message(id).and_then(|message| message.value()) else {
+    let bundle = bundle_with(id);
+    let Some(pattern) = bundle.get_message(id).and_then(|message| message.value()) else {
         return id.into();
     };
     let mut values = FluentArgs::new();
     for (name, value) in arguments {
         values.set(*name, fluent_value(name, value.to_string()));
     }
-    ENGLISH
+    bundle
         .format_pattern(pattern, Some(&values), &mut Vec::new())
         .into_owned()
 }
 
 /// One attribute of a message, such as the `.causes` of a finding code.
 pub fn attribute(id: &str, name: &str) -> Option<String> {
-    let pattern = ENGLISH.get_message(id)?.get_attribute(name)?.value();
+    let bundle = bundle_with(id);
+    let pattern = bundle.get_message(id)?.get_attribute(name)?.value();
     Some(
-        ENGLISH
+        bundle
             .format_pattern(pattern, None, &mut Vec::new())
             .into_owned(),
     )

@@ -1,0 +1,83 @@
+//! What the guided run has found: a line for each GPU, and one for each other cause.
+
+use itertools::Itertools;
+
+use crate::diagnose::machine::{Availability, ComputeTarget, Machine};
+use crate::diagnose::verdict::{Severity, Verdict};
+use crate::diagnose::{Finding, Repair};
+use crate::facts::Code;
+use crate::report::{Page, Tone};
+
+pub fn render(page: &mut Page, machine: &Machine, verdict: &Verdict) {
+    page.blank();
+    page.heading(&message!(guided_found, system = machine.os_target.name));
+    let mut lines = Vec::new();
+    for gpu in &machine.gpus {
+        let (tone, state) = match &gpu.availability {
+            Availability::Expected => state_of(gpu.target(), machine, verdict),
+            Availability::Unsupported(why) => (Tone::Faint, why.clone()),
+            Availability::NotAllotted(hidden_by) => (Tone::Faint, hidden_by.describe(machine)),
+        };
+        lines.push((tone, message!(guided_state, subject = gpu.name, state)));
+    }
+    if machine.gpus.is_empty() {
+        lines.push((Tone::Faint, message!(guided_no_gpu)));
+    }
+    if verdict.targets.contains(&ComputeTarget::Cpu) {
+        let (tone, state) = state_of(ComputeTarget::Cpu, machine, verdict);
+        lines.push((
+            tone,
+            message!(guided_state, subject = message!(guided_cpu), state),
+        ));
+    }
+    for (severity, finding) in &verdict.findings {
+        if *severity != Severity::Note && !is_part_of_a_missing_driver(finding, verdict) {
+            let tone = if *severity == Severity::Error {
+                Tone::Bad
+            } else {
+                Tone::Caution
+            };
+            lines.push((tone, format!("{}.", finding.message)));
+        }
+    }
+    for (count, (tone, text)) in lines.into_iter().dedup_by_with_count(|a, b| a.1 == b.1) {
+        let text = if count > 1 {
+            format!("{count} x {text}")
+        } else {
+            text
+        };
+        page.tagged(2, page.mark(tone), tone, &text);
+    }
+}
+
+fn state_of(target: ComputeTarget, machine: &Machine, verdict: &Verdict) -> (Tone, String) {
+    if machine.works(target) {
+        return (Tone::Good, message!(guided_works));
+    }
+    let tone = if verdict.targets.contains(&target) {
+        Tone::Bad
+    } else {
+        Tone::Caution
+    };
+    let mut findings = verdict.findings.iter();
+    if findings.any(|(_, finding)| finding.impact.covers(target) && lacks_driver(finding)) {
+        (tone, message!(guided_lacks_driver))
+    } else {
+        (tone, message!(guided_does_not_work))
+    }
+}
+
+/// To a newcomer the kernel driver, the runtime and the loader are one driver, installed in one go.
+fn is_part_of_a_missing_driver(finding: &Finding, verdict: &Verdict) -> bool {
+    let comes_with_one = finding.code == Code::LoaderMissing && verdict.errors().any(lacks_driver);
+    lacks_driver(finding) || comes_with_one
+}
+
+fn lacks_driver(finding: &Finding) -> bool {
+    let installs_one = finding
+        .repairs()
+        .iter()
+        .any(|repair| matches!(repair, Repair::Runtime(_)));
+    finding.code == Code::RuntimeNotInstalled
+        || (finding.code == Code::KernelDriverNotBound && installs_one)
+}
