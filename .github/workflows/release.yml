@@ -44,11 +44,13 @@ jobs:
     permissions:
       contents: write
     steps:
+      - uses: actions/checkout@v4
       - uses: actions/download-artifact@v4
         with:
+          path: dist
           merge-multiple: true
-      - run: sha256sum cldoctor* >SHA256SUMS
-      - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes cldoctor* SHA256SUMS
+      - run: packaging/installers "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/download/$GITHUB_REF_NAME" dist >notes.md
+      - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --notes-file notes.md --generate-notes dist/*
         env:
           GH_REPO: ${{ github.repository }}
           GH_TOKEN: ${{ github.token }}
