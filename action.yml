@@ -21,16 +21,39 @@ inputs:
 runs:
   using: composite
   steps:
-    - name: Build cldoctor unless it is installed
+    - name: Download or build cldoctor unless it is installed
       shell: bash
+      # A composite action sees these two only in env. They are empty for a copy in the caller's repository.
+      env:
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+        ACTION_REF: ${{ github.action_ref }}
       run: |
         if command -v cldoctor >/dev/null; then exit 0; fi
-        if ! command -v cargo >/dev/null; then
+        export CLDOCTOR_INSTALL_DIR=$RUNNER_TEMP/cldoctor/bin
+
+        # The release's own script picks the file for this runner, and verifies its checksum.
+        install_release() {
+          local script=install.sh interpreter=(sh) download=(curl -fsSL -o)
+          if [[ $RUNNER_OS == Windows ]]; then
+            script=install.ps1 interpreter=(powershell -NoProfile -ExecutionPolicy Bypass -File)
+          fi
+          command -v curl >/dev/null || download=(wget -nv -O)
+          local url=$GITHUB_SERVER_URL/$ACTION_REPOSITORY/releases/download/$ACTION_REF/$script
+          local file=$RUNNER_TEMP/cldoctor-$script
+          "${download[@]}" "$file" "$url" && "${interpreter[@]}" "$file" >/dev/null
+        }
+
+        # Only the tag of this very version has a release; a branch or a commit is built.
+        version=$(sed -n 's/^version = "\(.*\)".*/\1/p' "$GITHUB_ACTION_PATH/Cargo.toml")
+        if [[ $ACTION_REF == "v$version" ]] && install_release; then
+          echo "Installed cldoctor $version from its release."
+        elif command -v cargo >/dev/null; then
+          cargo install --locked --no-default-features --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/cldoctor"
+        else
           echo '::error title=cldoctor::Install cldoctor on this runner, or Rust so that it can be built.'
           exit 2
         fi
-        cargo install --locked --no-default-features --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/cldoctor"
-        echo "$RUNNER_TEMP/cldoctor/bin" >>"$GITHUB_PATH"
+        echo "$CLDOCTOR_INSTALL_DIR" >>"$GITHUB_PATH"
     - name: Check OpenCL
       shell: bash
       # Inputs arrive as variables, so that none is ever read as shell code.

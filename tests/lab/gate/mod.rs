@@ -1,7 +1,7 @@
 //! `check` as the gate of a CI job.
 
 mod formats;
-mod recipes;
+pub mod recipes;
 mod requirements;
 mod script;
 

@@ -21,20 +21,34 @@ fn strings(list: &Value) -> Vec<&str> {
         .collect()
 }
 
-/// A shell line that runs the action's steps with these inputs.
-fn with_inputs(action: &Value, inputs: &[(&str, &str)]) -> String {
-    let mut line = String::from("true");
+/// Puts the action on the machine, as a runner does.
+pub fn check_out_action(m: &Machine) -> Value {
+    m.write("/action/Cargo.toml", include_str!("../../../Cargo.toml"));
+    parse(m, include_str!("../../../action.yml"))
+}
+
+/// A shell line that runs the action's steps with these inputs, and values such as `github.action_ref`.
+pub fn with_inputs(action: &Value, inputs: &[(&str, &str)]) -> String {
+    let mut line = String::from(
+        "export GITHUB_ACTION_PATH=/action RUNNER_TEMP=$(mktemp -d) GITHUB_PATH=$(mktemp)",
+    );
     for step in action["runs"]["steps"].as_array().unwrap() {
-        line += " && env";
+        line += r#" && env PATH="$(tr '\n' : <$GITHUB_PATH)$PATH""#;
         for (variable, expression) in step["env"].as_object().into_iter().flatten() {
-            let input = expression
+            let name = expression
                 .as_str()
                 .unwrap()
-                .strip_prefix("${{ inputs.")
+                .strip_prefix("${{ ")
                 .unwrap()
                 .strip_suffix(" }}")
                 .unwrap();
-            let default = action["inputs"].get(input).expect(input)["default"].as_str();
+            let (input, default) = match name.strip_prefix("inputs.") {
+                Some(input) => (
+                    input,
+                    action["inputs"].get(input).expect(input)["default"].as_str(),
+                ),
+                None => (name, None),
+            };
             let given = inputs
                 .iter()
                 .find(|(name, _)| *name == input)
@@ -56,7 +70,7 @@ fn with_inputs(action: &Value, inputs: &[(&str, &str)]) -> String {
 #[ignore = "needs the lab: run tests/run"]
 fn the_action_passes_on_each_input_as_data() {
     let m = runner(READERS);
-    let action = parse(&m, include_str!("../../../action.yml"));
+    let action = check_out_action(&m);
     let run = |inputs: &[(&str, &str)]| m.user(&with_inputs(&action, inputs));
     run(&[]).exits(0);
     for (input, met, unmet, status) in [
