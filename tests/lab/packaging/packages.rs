@@ -85,6 +85,7 @@ fn slow_the_tarball_unpacks_over_a_prefix_and_every_file_has_its_checksum() {
         .exits(0)
         .says(".deb: OK")
         .says(".rpm: OK")
+        .says(".whl: OK")
         .says("gz: OK");
     m.sh(&format!(
         "tar -xf /dist/cldoctor-{VERSION}-{TARGET}.tar.gz -C /usr/local --strip-components 1"
