@@ -25,8 +25,6 @@ launcher_container_takes_no_copy = cldoctor needs sh in the container, and a fol
 ## Probes
 
 gather_out_of_time = the time for the whole check ran out; a longer --timeout gives it more
-# How a probe's process ended. It stands where "was killed by SIGABRT" would.
-
 ## The program that --app names
 
 gather_app_unreadable = --app { $program }: cannot read { $path }

@@ -8,7 +8,7 @@ prompt_choices_default_no = [y/N]
 prompt_type_yes_or_no = Please type y or n.
 prompt_type_a_number = Type a number (Enter takes 1, q stops):
 prompt_no_such_number = The numbers go from 1 to { $last }.
-prompt_details_hint = Type ? to see the exact commands and files.
+prompt_details_hint = Answer ? to see the exact commands and files.
 
 ## What the guided run has found. It is for newcomers: a runtime is "a driver" here, and no flag is named.
 
@@ -26,10 +26,10 @@ guided_does_not_work = OpenCL does not work yet
 guided_label_recommended = Recommended:
 # $drivers lists their names.
 guided_install = install { $drivers }.
-guided_size = That is { $download } to download, and { $disk } on disk.
-guided_size_estimated = That is up to about { $download } to download, and { $disk } on disk.
+# $size is the message report_size.
+guided_size_estimated = That is up to about { $size }.
 guided_size_unknown = Its size is not known before the package lists are fetched.
-guided_which_driver = Which driver for { $subject }?
+guided_which_driver = Which driver for { $gpu }?
 guided_which_driver_for_cpu = Which driver for the CPU?
 # $marks lists some of the three words below. $purpose starts with "for".
 guided_choice = { $name }: { $purpose }

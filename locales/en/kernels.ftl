@@ -3,7 +3,8 @@
 kernels_heading = kernel { $name }
 kernels_group = work-group: up to { $limit } items (the device allows { $device })
 kernels_required = required work-group size: { $required }
-kernels_memory = local memory: { $local } of the device's { $device }; private: { $private } for each item
+kernels_local_memory = local memory: { $needed } (the device has { $available })
+kernels_private_memory = private memory for each item: { $needed }
 kernels_not_listed = this runtime does not list the kernels, so their limits are not known
 kernels_none = the file has no kernel. A function that a program can launch starts with __kernel void
 kernels_no_such_kernel = the file has no kernel { $name }, only these: { $names }
@@ -22,5 +23,6 @@ kernels_group_too_large = a group of { $items } items is over the limit of { $li
 kernels_dimension_too_large = the size { $size } in dimension { $dimension } is over the device's limit of { $limit }
 kernels_uneven = the global size { $global } is not a multiple of the local size { $local }
 kernels_dimensions_differ = --global { $global } and --local { $local } must have the same number of dimensions
+kernels_beyond_promise = NVIDIA's runtime promises only { $limit } items in a group. More work, unless the kernel needs many registers: its launch then fails with -5.
 kernels_suggestion = valid: { $sizes }
 kernels_guard_extra_items = With a larger global size, the kernel must skip the extra work-items.

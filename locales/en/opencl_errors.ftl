@@ -22,7 +22,7 @@ opencl_error_cl_mem_object_allocation_failure = the device ran out of memory for
 
 opencl_error_cl_out_of_resources = the device could not carry out the work
     .causes = Most often a kernel read or wrote out of bounds, and the next call reports it. Otherwise it needs too many registers or too much local memory, or ran so long that the display's watchdog ended it.
-    .next = Check the kernel's indices, then try a smaller work-group and shorter launches.
+    .next = Check the kernel's indices, which Oclgrind can do for you. Then try a smaller work-group and shorter launches; `cldoctor build FILE` shows the kernel's limits.
 
 opencl_error_cl_out_of_host_memory = the runtime could not get memory or start up
     .causes = Events or other objects leak. When a context, queue or build fails at once, the runtime is usually broken, mismatched or confined instead.

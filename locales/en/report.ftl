@@ -178,7 +178,10 @@ report_step_installs = { $count ->
     [one] Installs { $count } package in all.
    *[other] Installs { $count } packages in all.
 }
-report_step_size = { $download } to download, { $disk } on disk.
+report_size = { $download } to download, and { $disk } on disk
+report_size_of_download = { $download } to download
+# $size is one of the two messages above.
+report_step_size = That is { $size }.
 report_step_upgrades = Upgrades { $packages }; undo cannot take that back.
 # A label before a list of packages.
 report_step_removes = Removes

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::args::FixArgs;
 use super::fix::{self, Ending, Manner};
 use super::{Session, Status, prompts, terminal};
-use crate::diagnose::machine::{ComputeTarget, Machine};
+use crate::diagnose::machine::Machine;
 use crate::diagnose::recommend::Advice;
 use crate::diagnose::verdict::Verdict;
 use crate::facts::Facts;
@@ -144,7 +144,7 @@ fn pick_runtimes(machine: &Machine, plan: &Plan) -> Result<Option<RuntimeOverrid
         let question = (gpu_name, items.clone());
         let answer = match answers.get(&question) {
             Some(earlier_answer) => Some(*earlier_answer),
-            None => ask_which(plan, advice, &items)?,
+            None => ask_which(plan, gpu_name, &items)?,
         };
         let Some(picked) = answer else {
             return Ok(None);
@@ -156,10 +156,10 @@ fn pick_runtimes(machine: &Machine, plan: &Plan) -> Result<Option<RuntimeOverrid
     Ok(Some(overrides))
 }
 
-fn ask_which(plan: &Plan, advice: &Advice, items: &[String]) -> Result<Option<usize>> {
-    let question = match advice.target {
-        ComputeTarget::Cpu => message!(guided_which_driver_for_cpu),
-        _ => message!(guided_which_driver, subject = advice.subject),
+fn ask_which(plan: &Plan, gpu_name: Option<&String>, items: &[String]) -> Result<Option<usize>> {
+    let question = match gpu_name {
+        Some(gpu) => message!(guided_which_driver, gpu),
+        None => message!(guided_which_driver_for_cpu),
     };
     terminal::print("\n")?;
     prompts::select(

@@ -8,7 +8,7 @@ impl Recipe {
         let bytes = |megabytes| u64::from(megabytes) * 1_000_000;
         self.size.map(|size| InstallSize {
             download: bytes(size.download_mb),
-            disk: bytes(size.disk_mb),
+            disk: Some(bytes(size.disk_mb)),
         })
     }
 

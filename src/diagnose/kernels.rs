@@ -6,7 +6,7 @@ use std::str::FromStr;
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::facts::{Device, KernelLimits, text};
+use crate::facts::{Device, KernelLimits, Vendor, text};
 
 /// Groups of this size suit most devices, and larger ones seldom gain anything.
 const USUAL_GROUP: u64 = 256;
@@ -75,6 +75,8 @@ pub struct LaunchVerdict {
     pub valid: bool,
     /// Why it is not valid.
     pub reason: Option<String>,
+    /// Why a launch with valid sizes may still fail.
+    pub caveat: Option<String>,
     /// Valid sizes, where those given are not or the local one was left open.
     pub suggestions: Vec<Launch>,
     /// A suggestion has more work-items than were asked for.
@@ -108,6 +110,7 @@ impl Kernel<'_> {
             return LaunchVerdict {
                 valid: false,
                 reason: Some(reason),
+                caveat: None,
                 suggestions: Vec::new(),
                 rounds_up: false,
             };
@@ -119,6 +122,11 @@ impl Kernel<'_> {
         }
         LaunchVerdict {
             valid: reason.is_none(),
+            caveat: launch
+                .local
+                .as_ref()
+                .filter(|_| reason.is_none())
+                .and_then(|local| self.caveat(local)),
             reason,
             rounds_up: suggestions.iter().any(|it| it.global != launch.global),
             suggestions,
@@ -146,7 +154,7 @@ impl Kernel<'_> {
 
     fn why_too_large(&self, local: &Sizes) -> Option<String> {
         let items = local.items();
-        if let Some(limit) = self.group_limit().filter(|limit| items > *limit) {
+        if let Some(limit) = self.hard_group_limit().filter(|limit| items > *limit) {
             return Some(message!(kernels_group_too_large, items, limit));
         }
         let mut dimensions = local
@@ -163,7 +171,22 @@ impl Kernel<'_> {
         ))
     }
 
-    /// The most work-items in a group.
+    /// NVIDIA reports 256 for every kernel, and launches most of them with as many as the device allows.
+    fn hard_group_limit(&self) -> Option<u64> {
+        if Vendor::from_pci(self.device.vendor_id) == Vendor::Nvidia {
+            self.device.max_work_group_size
+        } else {
+            self.group_limit()
+        }
+    }
+
+    /// What to know of a group that is over the kernel's limit, and may be launched all the same.
+    fn caveat(&self, local: &Sizes) -> Option<String> {
+        let limit = self.group_limit().filter(|limit| local.items() > *limit)?;
+        Some(message!(kernels_beyond_promise, limit))
+    }
+
+    /// The most work-items in a group that the runtime promises.
     fn group_limit(&self) -> Option<u64> {
         self.limits
             .max_work_group_size
@@ -286,6 +309,31 @@ mod tests {
         assert!(judge(None, false, &launch("1024", "512")).valid);
         assert!(!judge(None, false, &launch("1026", "513")).valid);
         assert!(judge(None, true, &launch("1000", "64")).valid);
+    }
+
+    /// As an H200 with driver 580 has it.
+    #[test]
+    fn nvidia_launches_groups_beyond_the_limit_that_it_reports() {
+        let limits = KernelLimits {
+            max_work_group_size: Some(256),
+            ..KernelLimits::default()
+        };
+        let kernel = Kernel {
+            limits: &limits,
+            device: &Device {
+                vendor_id: 0x10de,
+                ..device()
+            },
+            allows_uneven_groups: false,
+        };
+        for (local, expected) in [
+            ("256", (true, false)),
+            ("1024", (true, true)),
+            ("2048", (false, false)),
+        ] {
+            let verdict = kernel.judge(&launch("4096", local));
+            assert_eq!((verdict.valid, verdict.caveat.is_some()), expected);
+        }
     }
 
     #[test]

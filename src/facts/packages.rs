@@ -224,7 +224,8 @@ pub struct Effects {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 pub struct InstallSize {
     pub download: u64,
-    pub disk: u64,
+    /// dnf 4 does not tell where packages are upgraded or removed too.
+    pub disk: Option<u64>,
 }
 
 /// One package as the package database has it. Receipts hold this type too.

@@ -120,8 +120,12 @@ fn kernels(page: &mut Page, device: &DeviceBuild) {
     if kernels.is_empty() {
         warn(page, 2, &message!(kernels_none));
     }
-    let number = |value: Option<u64>| value.map_or("?".into(), |value| value.to_string());
-    let size = |bytes: Option<u64>| bytes.map_or("?".into(), text::size);
+    let number = |value: Option<u64>| {
+        value.map_or(message!(report_devices_not_given), |value| {
+            value.to_string()
+        })
+    };
+    let size = |bytes: Option<u64>| bytes.map_or(message!(report_devices_not_given), text::size);
     for kernel in kernels {
         let limits = &kernel.limits;
         page.labelled(
@@ -144,14 +148,11 @@ fn kernels(page: &mut Page, device: &DeviceBuild) {
                 &message!(kernels_required, required = required.iter().join("x")),
             );
         }
+        let (needed, available) = (size(limits.local_memory), size(device.local_memory));
+        page.line(4, &message!(kernels_local_memory, needed, available));
         page.line(
             4,
-            &message!(
-                kernels_memory,
-                local = size(limits.local_memory),
-                device = size(device.local_memory),
-                private = size(limits.private_memory)
-            ),
+            &message!(kernels_private_memory, needed = size(limits.private_memory)),
         );
         if let Some(why) = &kernel.never_launches {
             warn(page, 4, &message!(kernels_never_launches, why));
@@ -167,6 +168,9 @@ fn launch(page: &mut Page, verdict: &LaunchVerdict) {
         None => (Tone::Good, message!(kernels_sizes_valid)),
     };
     page.tagged(4, page.mark(tone), tone, &text);
+    if let Some(caveat) = &verdict.caveat {
+        page.note(6, caveat);
+    }
     for Launch { global, local } in &verdict.suggestions {
         let global = global.iter().map(|sizes| format!("--global {sizes}"));
         let local = local.iter().map(|sizes| format!("--local {sizes}"));

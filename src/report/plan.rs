@@ -4,7 +4,7 @@ use super::{Page, Tone, padded, widest};
 use crate::db::OsTarget;
 use crate::diagnose::enrolment_steps;
 use crate::diagnose::recommend::{Advice, Choice};
-use crate::facts::{Restart, shell, text};
+use crate::facts::{InstallSize, Restart, shell, text};
 use crate::fix::actions::Action;
 use crate::fix::consent::Consent;
 use crate::fix::operations::{Fetch, Pin, Write};
@@ -265,10 +265,23 @@ fn package_effects(page: &mut Page, step: &Step) {
         );
     }
     if let Some(size) = effects.size {
-        let (download, disk) = (text::size(size.download), text::size(size.disk));
-        page.line(UNDER_ITEM, &message!(report_step_size, download, disk));
+        let size = size_in_words(size);
+        page.line(UNDER_ITEM, &message!(report_step_size, size));
     }
     lasting_effects(page, step);
+}
+
+/// "98 MB to download, and 497 MB on disk", in the units that package managers and shops use.
+pub fn size_in_words(size: InstallSize) -> String {
+    let rounded = |bytes: u64| match bytes.div_ceil(1_000_000) {
+        megabytes @ ..1000 => format!("{megabytes} MB"),
+        megabytes => format!("{:.1} GB", megabytes as f64 / 1000.0),
+    };
+    let download = rounded(size.download);
+    match size.disk.map(rounded) {
+        Some(disk) => message!(report_size, download, disk),
+        None => message!(report_size_of_download, download),
+    }
 }
 
 /// The packages that a step upgrades or removes.

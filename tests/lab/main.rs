@@ -7,6 +7,7 @@ mod gate;
 mod guest;
 mod harness;
 mod image;
+mod newcomers;
 mod packaging;
 mod robustness;
 mod sources;

@@ -379,3 +379,56 @@ fn slow_the_zip_holds_a_program_that_runs_by_itself() {
         .exits(0)
         .says("Ready");
 }
+
+/// The SDK is laid out as CUDA's is, from Khronos's headers and a link library made for its loader.
+#[test]
+#[ignore = "needs the lab: run tests/run"]
+fn the_example_builds_with_mingw_and_runs_and_an_sdk_is_found() {
+    let windows = Wine::boot();
+    windows.register(INTEL_CPU);
+    windows
+        .run("cldoctor check --dev")
+        .exits(1)
+        .says("c-compiler-missing")
+        .says("OpenCL-SDK");
+
+    windows.run("cldoctor example hello").exits(0);
+    let source = windows.run("cat hello/hello.c").stdout;
+    let calls = regex_lite::Regex::new(r"\bcl[A-Z]\w+").unwrap();
+    let exports =
+        std::collections::BTreeSet::from_iter(calls.find_iter(&source).map(|call| call.as_str()));
+    let folder = tempfile::tempdir().unwrap();
+    let definitions = format!(
+        "LIBRARY OpenCL.dll\nEXPORTS\n{}\n",
+        Vec::from_iter(exports).join("\n")
+    );
+    std::fs::write(folder.path().join("OpenCL.def"), definitions).unwrap();
+    let library = folder.path().join("OpenCL.lib").display().to_string();
+    on_host(&format!(
+        "cd {}; x86_64-w64-mingw32-dlltool -d OpenCL.def -l OpenCL.lib",
+        folder.path().display()
+    ))
+    .exits(0);
+    let flags = ["-Wall", "-Wextra", "-Werror", &library].map(String::from);
+    windows.compile(r"C:\hello.exe", &source, &flags);
+    windows
+        .run("wine hello.exe")
+        .exits(0)
+        .says("1000 of 1000 sums are right");
+
+    let sdk = r"C:\Program Files\NVIDIA GPU Computing Toolkit\CUDA\v12.4";
+    windows.write(
+        &format!(r"{sdk}\include\CL\cl.h"),
+        std::fs::read("/usr/include/CL/cl.h").unwrap(),
+    );
+    windows.write(
+        &format!(r"{sdk}\lib\x64\OpenCL.lib"),
+        std::fs::read(library).unwrap(),
+    );
+    windows
+        .run("cldoctor check --dev")
+        .lacks("development-files-missing")
+        .says(&format!(r"Additional Include Directories: {sdk}\include"))
+        .says(&format!(r"Additional Library Directories: {sdk}\lib\x64 "))
+        .says("-DOpenCL_LIBRARY=C:/Program Files/NVIDIA GPU Computing Toolkit/CUDA/v12.4/lib/x64/OpenCL.lib");
+}

@@ -1,7 +1,7 @@
 //! Every other kind of output that needs no machine, and the flags and JSON fields that scripts rely on.
 
 /// Each snapshot's name, with its command line.
-pub const ALL: [(&str, &str); 29] = [
+pub const ALL: [(&str, &str); 33] = [
     (
         "format-check-verbose-faults",
         "check --verbose --from tests/fixtures/capture-v1.json",
@@ -56,6 +56,19 @@ pub const ALL: [(&str, &str); 29] = [
         "recommend --gpu 10de:2684 --os debian:12 --arch x86_64 --format json",
     ),
     ("format-explain-json", "explain -11 --format json"),
+    (
+        "format-check-markdown",
+        "check --format markdown --from tests/fixtures/capture-v1.json",
+    ),
+    (
+        "format-check-korean",
+        "check --lang ko --from tests/fixtures/capture-v1.json",
+    ),
+    (
+        "format-plan-russian",
+        "fix --dry-run --lang ru --from tests/fixtures/capture-v1.json",
+    ),
+    ("format-help-example", "example --help"),
     ("format-explain-list", "explain"),
     ("format-check-schema", "generate check-schema"),
     ("format-plan-schema", "generate plan-schema"),

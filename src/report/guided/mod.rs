@@ -12,12 +12,10 @@ use crate::facts::shell;
 
 /// The sentence for a machine that is ready.
 pub fn ready(page: &mut Page, machine: &Machine, verdict: &Verdict) {
-    let working = verdict
-        .targets
+    let devices = machine
+        .devices
         .iter()
-        .flat_map(|target| machine.devices_of(*target));
-    let devices = working
-        .filter(|device| device.passed())
+        .filter(|device| device.passed() && (device.is_gpu() || !state::has_working_gpu(machine)))
         .map(|device| {
             machine
                 .gpu(device.target())

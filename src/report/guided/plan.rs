@@ -4,10 +4,11 @@ use itertools::Itertools;
 
 use crate::diagnose::machine::ComputeTarget;
 use crate::diagnose::recommend::{Advice, Choice};
-use crate::facts::{InstallSize, text};
+use crate::facts::InstallSize;
 use crate::fix::actions::Action;
 use crate::fix::consent::Consent;
 use crate::fix::plan::{Plan, Step};
+use crate::report::plan::size_in_words;
 use crate::report::{self, Page, Tone};
 
 /// The drivers that a plan installs, and their size. A plan that only repairs has nothing to say here.
@@ -58,9 +59,12 @@ pub fn choice(advice: &Advice, position: usize, choice: &Choice) -> String {
 
 /// What comes before the first question, which is the one about a kernel driver if there is any.
 pub fn warnings(page: &mut Page, plan: &Plan) {
-    let of_choices = plan.choices().flat_map(|choice| &choice.warnings);
-    let of_advice = plan.advice.iter().flat_map(|advice| &advice.notes);
-    for note in of_choices.chain(of_advice).unique() {
+    for choice in plan.choices() {
+        for warning in &choice.warnings {
+            page.note(0, &format!("{}: {warning}", choice.name()));
+        }
+    }
+    for note in plan.advice.iter().flat_map(|advice| &advice.notes).unique() {
         page.note(0, note);
     }
     report::plan::obstacles(page, plan);
@@ -114,14 +118,14 @@ fn size(plan: &Plan) -> Option<String> {
     if installations.is_empty() {
         return None;
     }
-    let in_words = |size: InstallSize| (text::size(size.download), text::size(size.disk));
     if let Some(simulated) = total(installations.iter().map(|step| step.effects.size)) {
-        let (download, disk) = in_words(simulated);
-        return Some(message!(guided_size, download, disk));
+        return Some(message!(report_step_size, size = size_in_words(simulated)));
     }
     if let Some(measured) = total(plan.choices().map(|choice| choice.recipe.install_size())) {
-        let (download, disk) = in_words(measured);
-        return Some(message!(guided_size_estimated, download, disk));
+        return Some(message!(
+            guided_size_estimated,
+            size = size_in_words(measured)
+        ));
     }
     Some(message!(guided_size_unknown))
 }
@@ -131,6 +135,6 @@ fn total(sizes: impl Iterator<Item = Option<InstallSize>>) -> Option<InstallSize
     let sizes: Vec<_> = sizes.collect::<Option<_>>()?;
     sizes.into_iter().reduce(|sum, size| InstallSize {
         download: sum.download.saturating_add(size.download),
-        disk: sum.disk.saturating_add(size.disk),
+        disk: sum.disk.zip(size.disk).map(|(a, b)| a.saturating_add(b)),
     })
 }

@@ -23,7 +23,8 @@ pub fn render(page: &mut Page, machine: &Machine, verdict: &Verdict) {
     if machine.gpus.is_empty() {
         lines.push((Tone::Faint, message!(guided_no_gpu)));
     }
-    if verdict.targets.contains(&ComputeTarget::Cpu) {
+    let stands_in = machine.works(ComputeTarget::Cpu) && !has_working_gpu(machine);
+    if verdict.targets.contains(&ComputeTarget::Cpu) || stands_in {
         let (tone, state) = state_of(ComputeTarget::Cpu, machine, verdict);
         lines.push((
             tone,
@@ -50,11 +51,15 @@ pub fn render(page: &mut Page, machine: &Machine, verdict: &Verdict) {
     }
 }
 
+pub fn has_working_gpu(machine: &Machine) -> bool {
+    machine.gpus.iter().any(|gpu| machine.works(gpu.target()))
+}
+
 fn state_of(target: ComputeTarget, machine: &Machine, verdict: &Verdict) -> (Tone, String) {
     if machine.works(target) {
         return (Tone::Good, message!(guided_works));
     }
-    let tone = if verdict.targets.contains(&target) {
+    let tone = if !verdict.ready && verdict.targets.contains(&target) {
         Tone::Bad
     } else {
         Tone::Caution

@@ -4,31 +4,27 @@ use crate::facts::InstallSize;
 
 /// Reads the summary of `apt-get install --print-uris`.
 pub fn of_apt(summary: &str) -> Option<InstallSize> {
-    let download = size_after("Need to get ", summary)?;
-    let grows = summary.contains("additional disk space will be used");
-    let disk = if grows {
-        size_after("After this operation, ", summary)?
-    } else {
-        0
-    };
+    Some(InstallSize {
+        download: size_after("Need to get ", summary)?,
+        disk: growth(summary),
+    })
+}
+
+/// Reads the summary of dnf 4 or 5. dnf 4 gives only a total where it has the files already.
+pub fn of_dnf(summary: &str) -> Option<InstallSize> {
+    let download = size_after("Need to download ", summary)
+        .or(size_after("Total download size: ", summary))
+        .or(summary.contains("Total size: ").then_some(0))?;
+    let disk = growth(summary).or(size_after("Installed size: ", summary));
     Some(InstallSize { download, disk })
 }
 
-/// Reads the summary of dnf 4 or 5. dnf 4 names no download where it has the files already.
-pub fn of_dnf(summary: &str) -> Option<InstallSize> {
-    if let Some(download) = size_after("Need to download ", summary) {
-        let grows = summary.contains("extra will be used");
-        let disk = if grows {
-            size_after("After this operation, ", summary)?
-        } else {
-            0
-        };
-        return Some(InstallSize { download, disk });
+/// apt and dnf 5 word this alike.
+fn growth(summary: &str) -> Option<u64> {
+    if summary.contains("will be freed") {
+        return Some(0);
     }
-    Some(InstallSize {
-        download: size_after("Total download size: ", summary).unwrap_or(0),
-        disk: size_after("Installed size: ", summary)?,
-    })
+    size_after("After this operation, ", summary)
 }
 
 /// `downloads` has a number of bytes on each line. `records` is the output of `pacman -Si`.
@@ -41,7 +37,7 @@ pub fn of_pacman(downloads: &str, records: &str) -> InstallSize {
             .lines()
             .filter_map(|line| line.parse::<u64>().ok())
             .sum(),
-        disk: installed.filter_map(|line| size_after(": ", line)).sum(),
+        disk: Some(installed.filter_map(|line| size_after(": ", line)).sum()),
     }
 }
 
@@ -67,6 +63,7 @@ mod tests {
     use super::*;
 
     fn size(download: u64, disk: u64) -> Option<InstallSize> {
+        let disk = Some(disk);
         Some(InstallSize { download, disk })
     }
 

@@ -21,7 +21,7 @@ fn the_guided_run_takes_debian_12_without_lists_to_pocl_and_undo_takes_it_back()
         .send("\r")
         .give_password()
         .wait();
-    run.exits(0).says("Ready: CPU only");
+    run.exits(0).says("CPU: OpenCL works");
 
     let fixed = m.snapshot();
     m.user("cldoctor fix --yes").exits(0).says("Nothing to do");
@@ -57,7 +57,7 @@ fn the_guided_run_takes_debian_13_to_pocl_and_undo_spares_a_later_compiler() {
         .send("\r")
         .give_password()
         .wait();
-    run.exits(0).says("Ready: CPU only");
+    run.exits(0).says("CPU: OpenCL works");
 
     let fixed = m.snapshot();
     m.user("cldoctor fix --yes").exits(0).says("Nothing to do");

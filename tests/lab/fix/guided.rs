@@ -6,7 +6,6 @@ use super::miniature::{
 use super::{FIX, UNDO, is_installed};
 use crate::support::{Fault, Stage, Stub};
 
-const DOWN: &str = "\x1b[B";
 const SHOW_CURSOR: &str = "\x1b[?25h";
 const HIDE_CURSOR: &str = "\x1b[?25l";
 
@@ -16,7 +15,7 @@ fn ctrl_c_at_each_question_changes_nothing_and_restores_the_terminal() {
     let m = nvidia_machine(12);
     let before = m.snapshot();
     let dialogue = [
-        ("Which runtime", "\r"),
+        ("Which driver", "\r"),
         ("Install a kernel driver?", "y\r"),
         ("package source", "y\r"),
         ("Apply this plan?", "\r"),
@@ -71,7 +70,7 @@ fn ctrl_c_during_an_installation_lets_it_finish() {
         pause_at(&m, "libpocl2.postinst");
         let terminal = m
             .terminal("cldoctor")
-            .expect("Which runtime")
+            .expect("Which driver")
             .send("\r")
             .expect("Apply this plan?")
             .send("\r");
@@ -96,15 +95,15 @@ fn declining_changes_nothing() {
     let m = nvidia_machine(12);
     let before = m.snapshot();
     m.terminal("cldoctor")
-        .expect("Which runtime")
-        .send("q")
+        .expect("Which driver")
+        .send("q\r")
         .wait()
         .exits(1)
         .says("Nothing was changed");
     // Enter alone is no consent to a kernel driver.
     let asked = m
         .terminal("cldoctor")
-        .expect("Which runtime")
+        .expect("Which driver")
         .send("\r")
         .expect("Install a kernel driver?");
     asked.send("\r").wait().exits(1).says("Nothing was changed");
@@ -117,7 +116,7 @@ fn after_a_reboot_the_guided_run_carries_on() {
     let m = nvidia_machine(12);
     let terminal = m
         .terminal("cldoctor")
-        .expect("(recommended)")
+        .expect("(recommended, proprietary)")
         .send("\r")
         .expect("Ctrl+Alt+F3");
     let terminal = terminal
@@ -145,7 +144,7 @@ fn after_a_reboot_the_guided_run_carries_on() {
     m.terminal("cldoctor")
         .wait()
         .exits(0)
-        .says("ran the smoke kernel")
+        .says("the result was right")
         .lacks("Plan");
 }
 
@@ -158,14 +157,15 @@ fn the_cpu_can_be_picked_in_place_of_the_recommended_driver() {
     let terminal = m
         .terminal("cldoctor")
         .expect("PoCL 3.1 (CPU only)")
-        .send(DOWN)
-        .send("\r");
+        .send("2\r");
     let run = terminal
         .expect("Apply this plan?")
         .send("\r")
         .give_password()
         .wait();
-    run.exits(0).says("CPU only").lacks("nvidia-kernel-dkms");
+    run.exits(0)
+        .says("CPU: OpenCL works")
+        .lacks("nvidia-kernel-dkms");
 }
 
 #[test]

@@ -8,7 +8,7 @@ mod guards;
 mod guided;
 mod interrupts;
 mod kernel_driver;
-mod miniature;
+pub mod miniature;
 mod model;
 mod nvidia_modules;
 mod old_receipts;

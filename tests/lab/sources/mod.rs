@@ -106,6 +106,7 @@ impl Site {
             .json();
         let step = plan["steps"].as_array().unwrap().last().unwrap();
         assert_eq!(step["provisional"], Value::Bool(false), "{plan:#}");
+        self.root("cldoctor fix --dry-run").says("MB to download");
         ["installs", "upgrades", "removes"].map(|list| {
             let mut names: Vec<String> = serde_json::from_value(step[list].clone()).unwrap();
             names.sort();

@@ -38,7 +38,20 @@ impl Terminal<'_> {
         self
     }
 
-    /// Types `keys`. Enter is `"\r"`, and the down arrow `"\x1b[B"`.
+    /// The lines that a person would see so far, with those that have scrolled away.
+    pub fn lines(&self) -> Vec<String> {
+        let output = self
+            .process
+            .await_output("anything", |output| Some(output.to_owned()));
+        // A spinner draws each frame over the one before, and clears the last.
+        let shown = |line: &str| {
+            let last_frame = line.rsplit('\r').next().unwrap();
+            console::strip_ansi_codes(last_frame).trim_end().to_owned()
+        };
+        output.split("\r\n").map(shown).collect()
+    }
+
+    /// Types `keys`. Enter is `"\r"`.
     #[track_caller]
     pub fn send(mut self, keys: &str) -> Self {
         self.process.send(keys.as_bytes());

@@ -136,10 +136,9 @@ fn build(listed: &ListedDevice, source: &[u8], options: &str, channel: &Channel)
     let began = |stage| channel.send(Message::Began(listed.index, stage));
     let (outcome, program) = kernel::build(listed.handle, source, options, &began);
     channel.send(Message::Ended(listed.index, outcome));
-    if let Some(program) =
-        program.and_then(|it| super::program::describe(it, listed.handle, options))
-    {
-        channel.send(Message::Program(program));
+    if let Some(program) = program {
+        let send = |built| channel.send(Message::Program(built));
+        super::program::describe(program, listed.handle, source, options, &send);
     }
 }
 

@@ -50,7 +50,7 @@ fn size_in(xml: &str) -> Option<InstallSize> {
     let growth: i64 = summary.attribute("space-usage-diff")?.parse().ok()?;
     Some(InstallSize {
         download: summary.attribute("download-size")?.parse().ok()?,
-        disk: growth.try_into().unwrap_or(0),
+        disk: Some(growth.try_into().unwrap_or(0)),
     })
 }
 

@@ -115,7 +115,7 @@ fn the_guided_run_ends_by_offering_the_installed_applications() {
     m.terminal("cldoctor")
         .expect("Check whether one of these")
         .expect("darktable")
-        .send("\x1b[B\r")
+        .send("2\r")
         .expect("Apply this plan?")
         .send("\r")
         .give_password()

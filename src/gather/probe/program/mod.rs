@@ -1,5 +1,7 @@
 //! Asks a runtime about the kernels of the user's program, in the child.
 
+mod pocl;
+
 use cl3::device::CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT;
 use cl3::kernel::{
     CL_KERNEL_COMPILE_WORK_GROUP_SIZE, CL_KERNEL_FUNCTION_NAME, CL_KERNEL_LOCAL_MEM_SIZE,
@@ -15,8 +17,26 @@ use crate::facts::{BuiltProgram, KernelLimits};
 
 const NAME_LIMIT: usize = 1024;
 
-/// `None` if the runtime does not list the kernels.
-pub fn describe(program: cl_program, device: Device, options: &str) -> Option<BuiltProgram> {
+/// Sends nothing if the runtime does not list the kernels, and a second time where more takes long.
+pub fn describe(
+    program: cl_program,
+    device: Device,
+    source: &[u8],
+    options: &str,
+    send: &dyn Fn(BuiltProgram),
+) {
+    let Some(mut built) = as_reported(program, device, options) else {
+        return;
+    };
+    if pocl::drives(device) {
+        pocl::forget_what_is_not_measured(&mut built, source);
+        send(built.clone());
+        pocl::read_local_memory(&mut built, program);
+    }
+    send(built);
+}
+
+fn as_reported(program: cl_program, device: Device, options: &str) -> Option<BuiltProgram> {
     // Some runtimes call it an error to make the kernels of a program that has none.
     let count = cl3::program::get_program_data(program, CL_PROGRAM_NUM_KERNELS);
     if count.ok().and_then(|bytes| inspect::integer(&bytes)) == Some(0) {
