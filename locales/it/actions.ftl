@@ -18,6 +18,8 @@ refresh_step = Aggiornare gli elenchi dei pacchetti
 refresh_partly_failed = non è stato possibile aggiornare alcuni elenchi dei pacchetti, quindi si usano le vecchie copie: { $error }
 
 install_step = Installare { $packages }
+install_phase_downloading = Download
+install_phase_installing = Installazione
 install_again_step = Reinstallare { $packages }
 install_changes_held_package = l'installazione modificherebbe il pacchetto { $name }, che è bloccato; sbloccalo se può essere modificato
 install_simulation_failed = il gestore dei pacchetti non può eseguire questa installazione
@@ -101,7 +103,7 @@ join_group_owns_no_node = nessun file di dispositivo di una GPU appartiene al gr
 join_group_undo = Togliere { $user } dal gruppo { $group }
 share_nodes_step = Assegnare i file di dispositivo della GPU al gruppo render
 share_nodes_stay_shared = i file di dispositivo che udev ha assegnato al gruppo render restano di quel gruppo fino al prossimo avvio
-set_variables_step = Impostare { $names } per ogni accesso
+set_variables_step = Impostare { $names } per tutte le sessioni
 set_variables_unknown = { $name }={ $value } non è un'impostazione di alcun runtime
 
 update_linker_step = Ricostruire la cache delle librerie del linker

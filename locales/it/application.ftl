@@ -1,4 +1,4 @@
-app_built_without_opencl = questa build di { $name } non include OpenCL
+app_built_without_opencl = questa versione di { $name } è compilata senza OpenCL
 app_no_sign_in = né { $path } né le sue librerie si collegano a un loader OpenCL o ne nominano uno
 app_vetoed = { $setting } disattiva OpenCL in { $name }
 app_settings_unreadable = le impostazioni di { $name } non sono state controllate, perché non è possibile leggere { $path }: { $why }

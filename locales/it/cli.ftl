@@ -3,7 +3,6 @@ cli_terminal_warning = avviso:
 cli_terminal_cannot_print = impossibile scrivere sullo standard output
 cli_terminal_cannot_save = impossibile scrivere { $path }
 cli_terminal_cannot_read_answer = impossibile leggere la risposta
-cli_terminal_type_y_or_n = Digita y (sì) o n (no).
 
 cli_session_checking = Controllo di OpenCL
 cli_session_asking_packages = Interrogazione del gestore dei pacchetti
@@ -21,14 +20,9 @@ cli_build_utf16 = { $file } è salvato come UTF-16, che i compilatori OpenCL non
 
 cli_capture_saved = Istantanea salvata. Puoi riprodurla ovunque con:
 cli_check_cannot_write_summary = impossibile scrivere il riepilogo del passaggio in { $path }: { $error }
-cli_explain_unknown_topic = { $topic } non è né il codice di un problema né un errore OpenCL; "cldoctor explain" li elenca
-
-cli_guided_nothing_changed = Non è stato modificato nulla.
-cli_guided_which_application = Le applicazioni hanno regole proprie. Controllare se una di queste userà OpenCL?
-cli_guided_no_application = No, termina
-cli_guided_which_runtime = Quale runtime per { $subject }? (frecce, Invio)
-cli_guided_choice_cpu_only = { $name } (solo CPU): { $why }
-cli_guided_choice_recommended = { $name } (consigliato): { $why }
+cli_explain_unknown_topic = { $topic } non contiene errori, codici di problemi o termini noti a cldoctor; "cldoctor explain" li elenca
+cli_explain_cannot_read = impossibile leggere lo standard input
+cli_explain_no_input_yet = non è arrivato nulla sullo standard input, quindi ecco l'elenco; "cldoctor explain -" resta in attesa dell'input
 
 cli_windows_open_download_page = Aprire nel browser la pagina di download del driver grafico?
 cli_windows_no_browser = impossibile avviare un browser ({ $error }); vai su { $page }

@@ -78,7 +78,7 @@ code_library_clash = una libreria del programma sostituisce codice che serve al 
     .next = Aggiorna il programma, oppure segnala a chi lo sviluppa la libreria e il simbolo indicati da cldoctor. Nel frattempo spesso aiuta caricare prima la libreria di sistema con LD_PRELOAD.
 
 code_runtime_file_damaged = un file dei pacchetti del runtime manca o è danneggiato
-    .causes = Il runtime non funziona, e il gestore di pacchetti rileva che un file dei suoi pacchetti, o di uno da cui dipendono, è scomparso o è stato modificato.
+    .causes = Il runtime non funziona, e il gestore dei pacchetti rileva che un file dei suoi pacchetti, o di uno da cui dipendono, è scomparso o è stato modificato.
     .next = `cldoctor fix` reinstalla solo i pacchetti danneggiati.
 
 code_runtime_file_closed = questo utente non ha il permesso di leggere un file del runtime
@@ -234,6 +234,20 @@ code_app_needs_device_choice = bisogna indicare all'applicazione quale dispositi
 code_service_not_restarted = il servizio è ancora in esecuzione con le impostazioni precedenti
     .causes = cldoctor controlla l'unità di un servizio così com'è ora. Il processo in esecuzione mantiene la sandbox, i gruppi e le variabili con cui è stato avviato.
     .next = Riavvia il servizio quando preferisci.
+
+code_c_compiler_missing = non c'è un compilatore C funzionante
+    .causes = `check --dev` prova il compilatore indicato dalla variabile CC, o altrimenti cc, gcc o clang, con un programma senza OpenCL. Non ne è stato trovato nessuno, oppure la prova non è riuscita, di solito perché manca il pacchetto di sviluppo della libreria C.
+    .next = Esegui `cldoctor fix --dev`.
+    .windows = Installa Visual Studio con "Sviluppo di applicazioni desktop con C++", oppure MinGW-w64.
+
+code_development_files_missing = mancano gli header o la libreria di link di OpenCL
+    .causes = Per eseguire un programma bastano il loader e un runtime. Per compilarlo servono anche gli header (CL/cl.h) e la libreria di link (-lOpenCL), che sono in pacchetti a parte.
+    .next = Esegui `cldoctor fix --dev`.
+    .windows = Sono forniti con un SDK, non con il driver grafico. `cldoctor check --dev` trova gli SDK installati e ne indica le cartelle.
+
+code_build_tool_missing = pkg-config o CMake manca, oppure non trova OpenCL
+    .causes = Per compilare un programma basta un compilatore, ma molti progetti cercano OpenCL con uno di questi strumenti. CMake richiede anche make.
+    .next = Esegui `cldoctor fix --dev`. Se i file di OpenCL sono in una cartella a parte, indicala in PKG_CONFIG_PATH o CMAKE_PREFIX_PATH.
 
 code_works_only_for_root = OpenCL funziona per root, ma non per gli altri utenti
     .causes = Un file ICD, una libreria, una cartella o un file di dispositivo non è accessibile a nessun altro. In un'immagine lo si nota solo quando ha effetto una riga USER.

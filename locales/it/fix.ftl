@@ -1,5 +1,4 @@
 fix_label_error = errore:{" "}
-fix_label_finding = errore[{ $code }]:{" "}
 fix_label_note = nota:{" "}
 fix_label_next = Da fare:{" "}
 fix_label_remember = Ricorda:{" "}
@@ -32,8 +31,8 @@ fix_awaits_reboot = tutti i passaggi sono riusciti, ma avranno effetto solo dopo
 fix_awaits_login = tutti i passaggi sono riusciti, ma avranno effetto solo dopo un nuovo accesso.
 fix_next_restart_service = riavvia il servizio quando preferisci: sudo systemctl restart { $unit }
 fix_next_reboot = riavvia il computer, poi esegui di nuovo cldoctor.
-fix_next_login = esci dalla sessione e rientra, poi esegui di nuovo cldoctor.
-fix_next_login_for_settings = esci dalla sessione e rientra, così i tuoi programmi riceveranno le nuove impostazioni.
+fix_next_login = esci dalla sessione e accedi di nuovo, poi riesegui cldoctor.
+fix_next_login_for_settings = esci dalla sessione e accedi di nuovo, così i tuoi programmi riceveranno le nuove impostazioni.
 fix_next_gpu_still_fails = una GPU su cui si è intervenuti in questa esecuzione non funziona ancora; vedi gli avvisi qui sopra.
 
 consent_no_terminal = Non c'è un terminale su cui chiedere conferma: aggiungi --yes.
@@ -63,6 +62,8 @@ openpgp_block_without_end = manca la fine di un blocco di chiave
 
 without_root_label_administrator = Per un amministratore:{" "}
 without_root_administrator = il piano qui sopra. "cldoctor fix --dry-run --format sh" lo mostra come script.
+without_root_label_su = Con la password di root:{" "}
+without_root_su = questo comando riprende da qui.
 without_root_label = Senza root:{" "}
 without_root_private_folder = registra i runtime in una tua cartella. Con una cartella di questo tipo il kernel di prova ha funzionato.
 without_root_own_setting = fix ha bisogno di root solo per salvare il registro delle modifiche. Puoi fare tu questa modifica: lo stesso comando con "check" al posto di "fix" spiega come.

@@ -8,8 +8,8 @@ recommend_set_variable = imposta { $name }={ $value } per i tuoi programmi
 
 recommend_conflicts = non si può installare insieme a { $packages }
 recommend_list_of_conflicts = { $list } o { $next }
-recommend_recipe_from_index = i test di cldoctor non hanno eseguito questa procedura di installazione; i suoi pacchetti sono stati trovati nell'indice della distribuzione
-recommend_recipe_from_documentation = i test di cldoctor non hanno eseguito questa procedura di installazione; è tratta dalla documentazione
+recommend_recipe_from_index = i test di cldoctor non hanno provato questo modo di installarlo; i suoi pacchetti sono stati trovati nell'indice della distribuzione
+recommend_recipe_from_documentation = i test di cldoctor non hanno provato questo modo di installarlo; è tratto dalla documentazione
 recommend_newest_may_not_do = questa è la versione più recente disponibile qui, ma la GPU potrebbe richiedere { $requirement }
 recommend_nvidia_gpu_left_out = nessun driver del kernel supporta da solo tutte le schede NVIDIA presenti, quindi { $gpu } non funzionerà
 recommend_nvidia_failed_before = qui la compilazione del suo driver del kernel è già fallita, e cldoctor non ne conosce altri adatti

@@ -42,6 +42,9 @@ report_smoke_blocked_by = non eseguibile: { $cause }
 
 report_check_ready = Pronto:
 report_check_not_ready = Non pronto:
+report_finding_error = errore[{ $code }]:
+report_finding_warning = avviso[{ $code }]:
+report_finding_note = nota[{ $code }]:
 report_finding_seen = rilevato:
 report_finding_fix = rimedio:
 report_finding_compose = oppure, sotto il suo servizio in un file Compose:
@@ -49,9 +52,10 @@ report_finding_more = info:
 
 report_next_run_time_flags = In fase di esecuzione, le GPU { $vendor } richiedono:
 report_next_build = Se un tuo kernel OpenCL non si compila, esegui: cldoctor build FILE
-report_next_development_packages = Per compilare programmi che usano OpenCL, installa gli header e la libreria per il linker: { $packages }
+report_next_check_dev = Per vedere se si può compilare un programma C che usa OpenCL, esegui: cldoctor check --dev
+report_next_example = Per scrivere un primo programma, esegui: cldoctor example hello
 report_next_reboot = riavvia il computer, poi esegui di nuovo cldoctor.
-report_next_login = esci dalla sessione e rientra, poi esegui di nuovo cldoctor.
+report_next_login = esci dalla sessione e accedi di nuovo, poi riesegui cldoctor.
 report_next_fix = esegui "cldoctor fix". Mostra il suo piano e chiede conferma prima di modificare qualsiasi cosa.
 report_next_fix_below = esegui il comando qui sotto. Mostra il suo piano e chiede conferma prima di modificare qualsiasi cosa.
 
@@ -61,6 +65,7 @@ report_github_heading_not_ready = OpenCL: non pronto
 report_github_column_device = Dispositivo
 report_github_column_status = Stato
 report_github_summary_fix = Rimedio: { $remedy }
+report_markdown_details = Rapporto completo di cldoctor { $version }
 report_junit_not_run = non ha eseguito il kernel di prova
 
 report_build_device_built = Dispositivo { $index } { $name }: compilazione riuscita
@@ -74,6 +79,11 @@ report_build_no_device = Non c'è alcun dispositivo OpenCL su cui compilare { $f
 
 report_devices_platform = Piattaforma { $index }:
 report_devices_platform_is_empty = nessun dispositivo
+report_devices_index = Indice
+report_devices_units = Unità
+report_devices_memory = Memoria
+report_devices_max_work_group = Work-group max
+report_devices_name = Nome
 report_devices_listing_died = Durante la ricerca dei dispositivi { $ending }. Per scoprire perché, esegui: cldoctor check
 report_devices_not_tested = Non provato: { $why }.
 report_devices_none = Non ci sono dispositivi OpenCL. Per scoprire perché, esegui: cldoctor check
@@ -100,6 +110,8 @@ report_devices_no = no
 
 report_explain_on_windows = Su Windows:
 report_explain_finding_codes = Codici dei problemi
+report_explain_complaints = Messaggi dei compilatori e di altri programmi
+report_explain_terms = Termini
 report_explain_opencl_errors = Errori OpenCL
 
 report_advice_heading = Runtime per { $subject } su { $system }
@@ -121,13 +133,15 @@ report_plan_heading = Piano
 report_plan_rights_for_receipt = (per salvare il registro delle modifiche usato da undo servono i permessi di amministratore)
 report_plan_rights_for_registry = (per modificare il Registro di sistema servono i permessi di amministratore)
 report_plan_rights_of_root = (ogni passaggio viene eseguito come root)
+report_plan_proprietary = { $name } è proprietario: il suo codice sorgente è chiuso, e vale la licenza del produttore.
+report_plan_replaces = Il driver di NVIDIA sostituisce nouveau, il driver open source che ora gestisce questa GPU.
 report_plan_caution = Attenzione:
 report_plan_secure_boot = Secure Boot è attivo.
 report_plan_secure_boot_why = Carica solo driver del kernel firmati con una chiave che conosce, quindi occorre registrare una volta la chiave di questo computer: { $enrolment }.
 report_plan_black_screen = Se dopo il riavvio lo schermo resta nero:
-report_plan_black_screen_remedy = premi Ctrl+Alt+F3 per aprire una console di testo (oppure scegli la modalità di ripristino, recovery mode, nel menu di avvio), accedi, esegui "sudo cldoctor undo" e riavvia.
+report_plan_black_screen_remedy = premi Ctrl+Alt+F3 per aprire una console di testo (oppure scegli la modalità di ripristino, recovery mode, nel menu di avvio), accedi, esegui "sudo { $program } undo" e riavvia.
 report_plan_needs_reboot = Al termine occorre riavviare il computer.
-report_plan_needs_login = Al termine dovrai uscire dalla sessione e rientrare.
+report_plan_needs_login = Al termine dovrai uscire dalla sessione e accedere di nuovo.
 report_plan_not_planned = Non incluso nel piano:
 
 report_step_needs_consent = richiede il consenso:
@@ -141,6 +155,9 @@ report_step_installs = { $count ->
     [one] Installa in tutto { $count } pacchetto.
    *[other] Installa in tutto { $count } pacchetti.
 }
+report_size = { $download } da scaricare e { $disk } su disco
+report_size_of_download = { $download } da scaricare
+report_step_size = Sono { $size }.
 report_step_upgrades = Aggiorna { $packages }; l'aggiornamento non si potrà annullare.
 report_step_removes = Rimuove
 report_step_irreversible = Non si potrà annullare:

@@ -15,6 +15,7 @@ verdict_no_device_ran = nessun dispositivo ha eseguito il kernel di prova
 verdict_not_tested = non provato
 verdict_no_usable_gpu = era richiesta una GPU funzionante; non ne è stata trovata nessuna che OpenCL possa usare
 verdict_program_cannot_start = il programma non può avviare OpenCL
+verdict_cannot_build = OpenCL funziona, ma non è possibile compilare un programma C che lo usa
 verdict_image_complete = l'immagine ha ciò che serve a OpenCL; nessun kernel è stato eseguito su una GPU
 verdict_image_complete_and_cpu_ran = l'immagine ha ciò che serve a OpenCL; la CPU ha eseguito il kernel di prova, ma nessun kernel è stato eseguito su una GPU
 verdict_image_incomplete = all'immagine manca parte di ciò che serve a OpenCL; nessun kernel è stato eseguito su una GPU

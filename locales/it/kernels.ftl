@@ -1,0 +1,24 @@
+kernels_heading = kernel { $name }
+kernels_group = work-group: fino a { $limit } work-item (il dispositivo ne consente { $device })
+kernels_required = dimensione richiesta del work-group: { $required }
+kernels_local_memory = memoria locale: { $needed } (il dispositivo ha { $available })
+kernels_private_memory = memoria privata per ogni work-item: { $needed }
+kernels_not_listed = questo runtime non elenca i kernel, quindi i loro limiti non sono noti
+kernels_none = il file non contiene alcun kernel. Una funzione che un programma può avviare inizia con __kernel void
+kernels_no_such_kernel = il file non contiene il kernel { $name }, ma solo questi: { $names }
+kernels_host_code = Questo è un programma che chiama OpenCL, non un kernel:
+kernels_host_code_why = passa a "cldoctor build" solo il file con le funzioni __kernel. Per un programma C o C++ serve un compilatore: "cldoctor check --dev" dice se la compilazione è possibile, e "cldoctor example hello" mostra come si fa.
+
+kernels_never_launches = non potrà mai essere avviato su questo dispositivo: { $why }
+kernels_too_much_local_memory = richiede { $needed } di memoria locale, e il dispositivo ne ha { $available }
+kernels_required_size_too_large = richiede un work-group di dimensione { $required }, ma { $why }
+kernels_sizes_valid = le dimensioni sono valide
+kernels_sizes_invalid = le dimensioni non sono valide: { $why }
+kernels_requires_size = il kernel richiede la dimensione locale { $required }
+kernels_group_too_large = un gruppo di { $items } work-item supera il limite di { $limit }
+kernels_dimension_too_large = il valore { $size } nella dimensione { $dimension } supera il limite del dispositivo, che è { $limit }
+kernels_uneven = la dimensione globale { $global } non è un multiplo della dimensione locale { $local }
+kernels_dimensions_differ = --global { $global } e --local { $local } devono avere lo stesso numero di dimensioni
+kernels_beyond_promise = Il runtime di NVIDIA garantisce solo { $limit } work-item per gruppo. Se ne possono usare di più, a meno che al kernel servano molti registri: in quel caso l'avvio fallisce con -5.
+kernels_suggestion = valori validi: { $sizes }
+kernels_guard_extra_items = Con una dimensione globale maggiore, il kernel deve saltare i work-item in più.
