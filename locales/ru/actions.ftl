@@ -19,6 +19,8 @@ refresh_partly_failed = некоторые списки пакетов не уд
 
 install_step = Установить { $packages }
 install_again_step = Переустановить { $packages }
+install_phase_downloading = Скачивание
+install_phase_installing = Установка
 install_changes_held_package = установка изменила бы зафиксированный пакет { $name }; если его можно менять, снимите фиксацию
 install_simulation_failed = менеджер пакетов не может это установить
 install_unknown_suite = { $suite } не является backports этого выпуска
@@ -84,7 +86,7 @@ disable_step = Отключить { $path }
 disable_invalid_name = имя { $new_path } не подходит для отключённого файла
 disable_file_gone = файла { $path } больше нет
 disable_name_taken = { $new_path } уже существует
-disable_works_for_root = файл { $path } не был отключён: при проверке от имени root, с ограничениями по умолчанию и чистым окружением, у его среды выполнения этого сбоя нет. Значит, причина в правах или ограничениях этого пользователя, а другим пользователям этот файл может быть нужен.
+disable_works_for_root = файл { $path } не был отключён: при проверке от имени root, со стандартными ограничениями и чистым окружением, у его среды выполнения этого сбоя нет. Значит, причина в правах или ограничениях этого пользователя, а другим пользователям этот файл может быть нужен.
 disable_exists_again = файл { $path } появился снова и остаётся как есть; прежний файл остаётся под именем { $new_path }
 disable_undo = Снова включить { $path }
 register_step = Зарегистрировать { $library } в файле { $file }
@@ -108,10 +110,10 @@ share_nodes_stay_shared = файлы устройств, которые udev п�
 set_variables_step = Задавать { $names } при каждом входе в систему
 set_variables_unknown = { $name }={ $value } не является настройкой какой-либо среды выполнения
 
-update_linker_step = Перестроить кэш библиотек компоновщика
+update_linker_step = Перестроить кеш библиотек компоновщика
 update_linker_add_folder = Настроить компоновщик на поиск библиотек в папке { $folder }
 update_linker_unsafe_folder = папку { $folder } может изменять не только root, или в ней есть библиотека, которая перекрыла бы системную
-update_linker_cache_stays = кэш компоновщика остаётся обновлённым
+update_linker_cache_stays = кеш компоновщика остаётся обновлённым
 
 load_uvm_step = Загружать nvidia-uvm и создавать файлы устройств NVIDIA: сейчас и при каждой загрузке системы
 load_uvm_stays_loaded = модуль nvidia-uvm останется загруженным до перезагрузки, так как его могут использовать программы

@@ -3,7 +3,6 @@ cli_terminal_warning = предупреждение:
 cli_terminal_cannot_print = не удалось записать в стандартный вывод
 cli_terminal_cannot_save = не удалось записать { $path }
 cli_terminal_cannot_read_answer = не удалось прочитать ответ
-cli_terminal_type_y_or_n = Введите латинскую букву y (да) или n (нет).
 
 cli_session_checking = Проверка OpenCL
 cli_session_asking_packages = Запрос к менеджеру пакетов
@@ -21,14 +20,9 @@ cli_build_utf16 = файл { $file } сохранён в кодировке UTF-
 
 cli_capture_saved = Снимок сохранён. Воспроизвести его на любом компьютере можно так:
 cli_check_cannot_write_summary = не удалось записать сводку шага { $path }: { $error }
-cli_explain_unknown_topic = { $topic } не является ни кодом проблемы, ни ошибкой OpenCL; их список покажет "cldoctor explain"
-
-cli_guided_nothing_changed = Ничего не изменено.
-cli_guided_which_application = У приложений свои правила. Проверить, будет ли одно из этих приложений использовать OpenCL?
-cli_guided_no_application = Нет, завершить
-cli_guided_which_runtime = Какую среду выполнения выбрать ({ $subject })? (клавиши со стрелками, Enter)
-cli_guided_choice_cpu_only = { $name } (только процессор): { $why }
-cli_guided_choice_recommended = { $name } (рекомендуется): { $why }
+cli_explain_unknown_topic = в тексте { $topic } нет ни ошибки, ни кода проблемы, ни термина, известных cldoctor; их список покажет "cldoctor explain"
+cli_explain_cannot_read = не удалось прочитать стандартный ввод
+cli_explain_no_input_yet = на стандартный ввод ничего не поступило, поэтому показан список; команда "cldoctor explain -" дождётся ввода
 
 cli_windows_open_download_page = Открыть в браузере страницу загрузки видеодрайвера?
 cli_windows_no_browser = не удалось запустить браузер ({ $error }); откройте страницу { $page }

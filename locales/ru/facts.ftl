@@ -30,7 +30,7 @@ capture_file_too_many_nodes = число файлов устройств в нё
 capture_file_too_many_libraries = число библиотек в нём превышает предел ({ $limit })
 capture_file_too_many_icd_files = число файлов ICD в нём превышает предел ({ $limit })
 capture_file_too_many_registrations = число регистраций в нём превышает предел ({ $limit })
-capture_file_too_many_probes = число пробных запусков в нём превышает предел ({ $limit })
+capture_file_too_many_probes = число проверочных процессов в нём превышает предел ({ $limit })
 capture_file_too_many_devices = число устройств в нём превышает предел ({ $limit })
 
 facts_near_misses = { $complaint }. Возможно, вы имели в виду: { $names }

@@ -1,5 +1,4 @@
 fix_label_error = ошибка:{" "}
-fix_label_finding = ошибка[{ $code }]:{" "}
 fix_label_note = примечание:{" "}
 fix_label_next = Далее:{" "}
 fix_label_remember = Помните:{" "}
@@ -61,6 +60,8 @@ openpgp_foreign_packet = в файле есть пакет OpenPGP типа { $t
 openpgp_no_key = в файле нет ключа
 openpgp_block_without_end = у блока с ключом нет конца
 
+without_root_label_su = С паролем root:{" "}
+without_root_su = эта команда продолжит с этого места.
 without_root_label_administrator = Администратору:{" "}
 without_root_administrator = план, показанный выше. Команда "cldoctor fix --dry-run --format sh" выведет его в виде скрипта.
 without_root_label = Без root:{" "}

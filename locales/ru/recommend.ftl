@@ -1,5 +1,5 @@
 recommend_usual_runtime = обычная среда выполнения для таких GPU
-recommend_mesa_runtime = среда выполнения из Mesa
+recommend_mesa_runtime = среда выполнения Mesa
 recommend_download_from = скачайте со страницы { $page }
 recommend_run_installer = запустите установщик, а затем снова cldoctor
 recommend_run_command = выполните: { $command }
@@ -8,7 +8,7 @@ recommend_set_variable = задайте { $name }={ $value } для своих �
 
 recommend_conflicts = нельзя установить вместе с { $packages }
 recommend_list_of_conflicts = { $list } или { $next }
-recommend_recipe_from_index = этот способ установки не проверялся тестами cldoctor; его пакеты были найдены в каталоге дистрибутива
+recommend_recipe_from_index = этот способ установки не проверялся тестами cldoctor; его пакеты были найдены в индексе пакетов дистрибутива
 recommend_recipe_from_documentation = этот способ установки не проверялся тестами cldoctor; он взят из документации
 recommend_newest_may_not_do = это самая новая из доступных здесь версий, но для GPU может потребоваться { $requirement }
 recommend_nvidia_gpu_left_out = ни один драйвер ядра не поддерживает сразу все видеокарты NVIDIA этого компьютера, поэтому { $gpu } работать не будет
@@ -22,7 +22,7 @@ recommend_nvidia_then_fix = перезагрузите компьютер и з�
 recommend_no_recipe = у cldoctor нет для неё способа установки в системе { $system } ({ $arch })
 recommend_no_fitting_version = этому GPU требуется { $requirement }, а для системы { $system } есть { $versions }
 recommend_not_in_lists = в списках пакетов { $system } нет пакета, который поддерживает этот GPU
-recommend_nvidia_vgpu = это часть GPU (vGPU), с которой может работать только гостевой драйвер NVIDIA GRID: получите подходящую к хост-системе версию у своего облачного провайдера или администратора
+recommend_nvidia_vgpu = это часть GPU (vGPU), с которой может работать только гостевой драйвер NVIDIA GRID: получите подходящую к хосту версию у своего облачного провайдера или администратора
 recommend_nvidia_kernel_too_new = ни один драйвер ядра для этого GPU не компилируется для Linux { $linux }: используйте более старое ядро, например то, с которым вышел этот выпуск, а это ядро удалите
 recommend_nvidia_cannot_enrol = это ядро загружает только подписанные драйверы ядра, этот драйвер нужно собирать на месте, а shim, чтобы зарегистрировать для него ключ, отсутствует: отключите Secure Boot и module.sig_enforce или подпишите драйвер тем же ключом, что и ваше ядро
 recommend_nvidia_not_signed = это ядро загружает только подписанные драйверы ядра, а cldoctor не может обеспечить подпись этого драйвера: установите его штатным средством системы и подпишите тем же ключом, что и ваше ядро

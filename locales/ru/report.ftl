@@ -39,6 +39,9 @@ report_smoke_blocked_by = запуск невозможен: { $cause }
 
 report_check_ready = Готово:
 report_check_not_ready = Не готово:
+report_finding_error = ошибка[{ $code }]:
+report_finding_warning = предупреждение[{ $code }]:
+report_finding_note = примечание[{ $code }]:
 report_finding_seen = факты:
 report_finding_fix = решение:
 report_finding_compose = или в разделе его службы в файле Compose:
@@ -46,7 +49,8 @@ report_finding_more = подробнее:
 
 report_next_run_time_flags = При запуске для GPU { $vendor } нужно указать:
 report_next_build = Если ваше собственное ядро OpenCL не собирается, выполните: cldoctor build FILE
-report_next_development_packages = Чтобы компилировать программы, использующие OpenCL, установите заголовочные файлы и библиотеку для компоновки: { $packages }
+report_next_check_dev = Чтобы узнать, можно ли собрать программу на C с OpenCL, выполните: cldoctor check --dev
+report_next_example = Чтобы создать первую программу, выполните: cldoctor example hello
 report_next_reboot = перезагрузите компьютер и снова запустите cldoctor.
 report_next_login = выйдите из системы, войдите заново и снова запустите cldoctor.
 report_next_fix = выполните команду "cldoctor fix". Прежде чем что-либо менять, она покажет план и спросит вашего согласия.
@@ -58,6 +62,7 @@ report_github_heading_not_ready = OpenCL: не готово
 report_github_column_device = Устройство
 report_github_column_status = Состояние
 report_github_summary_fix = Решение: { $remedy }
+report_markdown_details = Полный отчёт cldoctor { $version }
 report_junit_not_run = тестовое ядро на этом устройстве не выполнено
 
 report_build_device_built = Устройство { $index } { $name }: собрано
@@ -74,6 +79,11 @@ report_devices_platform_is_empty = нет устройств
 report_devices_listing_died = При получении списка устройств { $ending }. Чтобы узнать причину, выполните: cldoctor check
 report_devices_not_tested = Не проверено: { $why }.
 report_devices_none = Устройств OpenCL нет. Чтобы узнать причину, выполните: cldoctor check
+report_devices_index = Индекс
+report_devices_units = Блоки
+report_devices_memory = Память
+report_devices_max_work_group = Макс. группа
+report_devices_name = Название
 report_devices_legend = Индекс имеет вид платформа:устройство, как их нумерует программа. Флаг --verbose покажет все ограничения.
 report_devices_device = Устройство { $index }:
 report_devices_vendor = Производитель
@@ -98,6 +108,8 @@ report_devices_no = нет
 report_explain_on_windows = В Windows:
 report_explain_finding_codes = Коды проблем
 report_explain_opencl_errors = Ошибки OpenCL
+report_explain_complaints = Сообщения компиляторов и других программ
+report_explain_terms = Термины
 
 report_advice_heading = Среды выполнения: { $subject }, система { $system }
 report_advice_choice = { $name } (--runtime { $id }): { $why }
@@ -116,10 +128,12 @@ report_plan_rights_for_receipt = (чтобы сохранить журнал и�
 report_plan_rights_for_registry = (для изменения реестра нужны права администратора)
 report_plan_rights_of_root = (все шаги выполняются от имени root)
 report_plan_caution = Внимание:
+report_plan_proprietary = { $name } — проприетарное ПО: исходный код закрыт, и действует лицензия производителя.
+report_plan_replaces = Драйвер NVIDIA заменит nouveau — открытый драйвер, который сейчас управляет этим GPU.
 report_plan_secure_boot = Режим Secure Boot включён.
 report_plan_secure_boot_why = В нём загружаются только драйверы ядра, подписанные известным ему ключом, поэтому нужно один раз зарегистрировать собственный ключ этого компьютера: { $enrolment }.
 report_plan_black_screen = Если после перезагрузки экран остаётся чёрным:
-report_plan_black_screen_remedy = нажмите Ctrl+Alt+F3, чтобы открыть текстовую консоль (или выберите в меню загрузки режим восстановления, recovery mode), войдите в систему, выполните "sudo cldoctor undo" и перезагрузите компьютер.
+report_plan_black_screen_remedy = нажмите Ctrl+Alt+F3, чтобы открыть текстовую консоль (или выберите в меню загрузки режим восстановления, recovery mode), войдите в систему, выполните "sudo { $program } undo" и перезагрузите компьютер.
 report_plan_needs_reboot = После этого потребуется перезагрузка.
 report_plan_needs_login = После этого нужно будет выйти из системы и войти заново.
 report_plan_not_planned = Не вошло в план:
@@ -137,6 +151,9 @@ report_step_installs = { $count ->
     [many] Всего будет установлено { $count } пакетов.
    *[other] Всего будет установлено { $count } пакета.
 }
+report_size = { $download } для скачивания и { $disk } на диске
+report_size_of_download = { $download } для скачивания
+report_step_size = Объём: { $size }.
 report_step_upgrades = Обновит { $packages }; отменить это обновление будет невозможно.
 report_step_removes = Удалит
 report_step_irreversible = Отменить это будет невозможно:

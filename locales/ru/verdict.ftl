@@ -15,6 +15,7 @@ verdict_no_device_ran = тестовое ядро не выполнено ни �
 verdict_not_tested = не проверено
 verdict_no_usable_gpu = требовался работающий GPU; не найдено ни одного, пригодного для OpenCL
 verdict_program_cannot_start = программа не может запустить OpenCL
+verdict_cannot_build = OpenCL работает, но собрать использующую его программу на C не удаётся
 verdict_image_complete = в образе есть всё, что нужно для OpenCL; на GPU ядра OpenCL не выполнялись
 verdict_image_complete_and_cpu_ran = в образе есть всё, что нужно для OpenCL; тестовое ядро выполнено на процессоре, но на GPU ядра OpenCL не выполнялись
 verdict_image_incomplete = в образе есть не всё, что нужно для OpenCL; на GPU ядра OpenCL не выполнялись

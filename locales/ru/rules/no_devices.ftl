@@ -6,9 +6,9 @@ no_devices_conflict_remedy = отключите ненужную среду вы
 no_devices_not_enabled = { $runtime } показывает это устройство, только если задано { $settings }
 no_devices_current_value = сейчас значение { $name } — { $value }
 no_devices_not_enabled_evidence = с этой настройкой устройство появляется в списке
-no_devices_set_in_unit = служба не входит в систему, поэтому добавьте Environment={ $settings } в её юнит
+no_devices_set_in_unit = служба запускается без входа в систему, поэтому добавьте Environment={ $settings } в её юнит
 no_devices_set_for_logins = задайте это для всех сеансов; только для этой оболочки используйте строку ниже
-no_devices_log_in_again = выйдите из системы и войдите снова, так как для новых сеансов это уже задано; или задайте это в текущей оболочке
+no_devices_log_in_again = выйдите из системы и войдите заново, так как для новых сеансов это уже задано; или задайте это в текущей оболочке
 no_devices_cache = PoCL не может использовать свою папку кеша { $folder }, а без неё не работает
 no_devices_cache_remedy = укажите PoCL папку, доступную этому пользователю для записи, на диске, где есть место и разрешён запуск программ
 no_devices_small_bar = функция Resizable BAR выключена, а с драйвером ядра xe она нужна среде выполнения Intel

@@ -7,19 +7,19 @@ service_works_without = { $count ->
     [1] после одного лишь этого изменения тестовое ядро выполнилось
    *[other] после одних лишь этих изменений тестовое ядро выполнилось
 }
-service_add_drop_in = добавьте службе этот файл настроек (drop-in), с которым тестовое ядро тоже выполнилось, и перезапустите её
+service_add_drop_in = добавьте службе этот файл drop-in, с которым тестовое ядро тоже выполнилось, и перезапустите её
 service_edit_unit = измените это в юните службы (Environment=, SupplementaryGroups=, CacheDirectory= или ограничения) и перезапустите её
 service_runs_old_settings = служба { $unit } запущена до последнего изменения её юнита и всё ещё работает с прежними настройками
 service_restart = перезапустите её
-sandbox_flatpak_hides_node = приложению Flatpak { $id } не разрешено видеть { $path }
-sandbox_flatpak_lacks = приложение Flatpak { $id } не может использовать OpenCL без { $options }
+sandbox_flatpak_hides_node = Flatpak-приложению { $id } не разрешено видеть { $path }
+sandbox_flatpak_lacks = Flatpak-приложение { $id } не может использовать OpenCL без { $options }
 sandbox_works_with_it = с этим тестовое ядро выполнилось в его песочнице
 sandbox_allow_and_restart = разрешите это, а затем запустите приложение заново
 sandbox_no_nvidia_extension = Flatpak использует свою копию среды выполнения NVIDIA, но копии, подходящей к загруженному драйверу ядра, у него нет
 sandbox_no_mesa_extension = Flatpak использует свою копию среды выполнения Mesa, а она не установлена
 sandbox_install_extension = установите её, а затем запустите приложение заново
-sandbox_snap_not_connected = пакету snap { $name } нельзя использовать GPU, так как его интерфейс opengl не подключён
-sandbox_snap_without_plug = пакету snap { $name } нельзя использовать GPU, так как он не запрашивает интерфейс opengl
+sandbox_snap_not_connected = snap-пакету { $name } нельзя использовать GPU, так как его интерфейс opengl не подключён
+sandbox_snap_without_plug = snap-пакету { $name } нельзя использовать GPU, так как он не запрашивает интерфейс opengl
 sandbox_no_runtime = в пакете { $sandbox } нет работающей среды выполнения для этого оборудования ({ $subject }), а системные ему не видны
 sandbox_use_another_package = изменить это может только автор пакета; установите приложение другим способом, не как пакет { $sandbox }
 sandbox_update_or_leave = обновите пакет { $sandbox } и то, на чём он основан; если не поможет, установите приложение другим способом

@@ -1,0 +1,24 @@
+kernels_heading = ядро { $name }
+kernels_group = элементов в рабочей группе: до { $limit } (устройство допускает { $device })
+kernels_required = обязательный размер рабочей группы: { $required }
+kernels_local_memory = локальная память: { $needed } (у устройства { $available })
+kernels_private_memory = частная память на каждый элемент: { $needed }
+kernels_not_listed = эта среда выполнения не выдаёт список ядер OpenCL, поэтому их ограничения неизвестны
+kernels_none = в файле нет ядер OpenCL. Функция, которую может запустить программа, начинается с __kernel void
+kernels_no_such_kernel = в файле нет ядра { $name }, есть только эти: { $names }
+kernels_host_code = Это не ядро, а программа, которая вызывает OpenCL:
+kernels_host_code_why = передавайте команде "cldoctor build" только файл с функциями __kernel. Программу на C или C++ собирает компилятор: "cldoctor check --dev" проверит, возможно ли это, а "cldoctor example hello" покажет, как это сделать.
+
+kernels_never_launches = на этом устройстве ядро запустить невозможно: { $why }
+kernels_too_much_local_memory = ядру нужно { $needed } локальной памяти, а у устройства есть { $available }
+kernels_required_size_too_large = ядро требует рабочую группу размером { $required }, но { $why }
+kernels_sizes_valid = размеры допустимы
+kernels_sizes_invalid = размеры недопустимы: { $why }
+kernels_requires_size = ядро требует локальный размер { $required }
+kernels_group_too_large = число элементов в группе ({ $items }) превышает предел ({ $limit })
+kernels_dimension_too_large = размер { $size } в измерении { $dimension } превышает предел устройства ({ $limit })
+kernels_uneven = глобальный размер { $global } не кратен локальному размеру { $local }
+kernels_dimensions_differ = у --global { $global } и --local { $local } должно быть одинаковое число измерений
+kernels_beyond_promise = Среда выполнения NVIDIA гарантирует размер группы только до { $limit }. Группы крупнее тоже работают, если ядру не нужно много регистров; иначе его запуск завершится ошибкой -5.
+kernels_suggestion = допустимо: { $sizes }
+kernels_guard_extra_items = При увеличенном глобальном размере ядро должно пропускать лишние рабочие элементы.
