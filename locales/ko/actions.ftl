@@ -18,6 +18,8 @@ refresh_step = 패키지 목록 갱신
 refresh_partly_failed = 일부 패키지 목록을 갱신하지 못해 이전 목록을 사용합니다: { $error }
 
 install_step = { $packages } 설치
+install_phase_downloading = 다운로드 중
+install_phase_installing = 설치 중
 install_again_step = { $packages } 재설치
 install_changes_held_package = 설치하면 고정된 { $name } 패키지가 변경됩니다. 변경해도 된다면 고정을 해제하세요
 install_simulation_failed = 패키지 관리자가 이것을 설치할 수 없습니다

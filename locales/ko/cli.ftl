@@ -3,7 +3,6 @@ cli_terminal_warning = 경고:
 cli_terminal_cannot_print = 표준 출력에 쓸 수 없습니다
 cli_terminal_cannot_save = { $path } 파일을 쓸 수 없습니다
 cli_terminal_cannot_read_answer = 입력한 답을 읽을 수 없습니다
-cli_terminal_type_y_or_n = y(예) 또는 n(아니요)을 입력하세요.
 
 cli_session_checking = OpenCL 검사 중
 cli_session_asking_packages = 패키지 관리자에 조회 중
@@ -21,14 +20,9 @@ cli_build_utf16 = { $file } 파일이 OpenCL 컴파일러가 읽을 수 없는 U
 
 cli_capture_saved = 저장했습니다. 다음 명령으로 어디서나 재현할 수 있습니다:
 cli_check_cannot_write_summary = 단계 요약 파일 { $path }에 쓸 수 없습니다: { $error }
-cli_explain_unknown_topic = { $topic }은(는) 문제 코드도 OpenCL 오류도 아닙니다. "cldoctor explain"으로 목록을 확인하세요
-
-cli_guided_nothing_changed = 아무것도 변경하지 않았습니다.
-cli_guided_which_application = 프로그램마다 고유한 규칙이 있습니다. 다음 중 하나가 OpenCL을 사용할지 검사하시겠습니까?
-cli_guided_no_application = 아니요, 끝내기
-cli_guided_which_runtime = { $subject }에 어떤 런타임을 사용하시겠습니까? (방향키, Enter)
-cli_guided_choice_cpu_only = { $name } (CPU 전용): { $why }
-cli_guided_choice_recommended = { $name } (권장): { $why }
+cli_explain_unknown_topic = { $topic }에는 cldoctor가 아는 오류, 문제 코드, 용어가 없습니다. "cldoctor explain"으로 목록을 확인하세요
+cli_explain_cannot_read = 표준 입력을 읽을 수 없습니다
+cli_explain_no_input_yet = 표준 입력으로 들어온 내용이 없어 목록을 표시합니다. 입력을 기다리게 하려면 "cldoctor explain -" 명령을 사용하세요
 
 cli_windows_open_download_page = 브라우저에서 그래픽 드라이버 다운로드 페이지를 여시겠습니까?
 cli_windows_no_browser = 브라우저를 시작하지 못했습니다({ $error }). { $page } 페이지를 직접 여세요

@@ -1,6 +1,6 @@
 code_gpu_not_allotted = 이 프로세스에 GPU가 할당되지 않았습니다
     .causes = GPU가 가상 머신용으로 예약되었거나(vfio), 컨테이너에 전달되지 않았거나, 스케줄러나 cgroup의 다른 작업에 속해 있습니다. 고장이 아니며, cldoctor는 이 제한을 절대 우회하지 않습니다.
-    .next = GPU가 필요하면 작업에 GPU를 요청하거나, 보고서에 나온 플래그로 컨테이너를 시작하세요.
+    .next = GPU가 필요하면 작업에 GPU를 요청하거나, 보고서에 나온 옵션으로 컨테이너를 시작하세요.
 
 code_no_vendor_runtime = 이 어댑터용 OpenCL 런타임은 존재하지 않습니다
     .causes = 서버 관리용 그래픽, 가상 디스플레이 어댑터, 아주 오래된 칩은 OpenCL을 실행할 수 없습니다. NVIDIA는 WSL2와 Jetson 보드에 OpenCL을 제공하지 않습니다.
@@ -25,7 +25,7 @@ code_kernel_driver_not_bound = GPU에 올바른 커널 드라이버가 연결되
 
 code_secure_boot_blocks_module = Secure Boot가 커널 드라이버를 거부합니다
     .causes = 이 컴퓨터에서 빌드한 커널 모듈이 펌웨어가 모르는 키로 서명되어 있습니다. 키를 등록한 적이 없거나, 부팅할 때 파란색 키 등록 화면을 놓쳤습니다.
-    .next = `cldoctor fix --allow kernel-driver` 명령이 키 등록을 예약하고 일회용 암호를 알려 줍니다. 재부팅한 뒤 파란색 화면에서 Enroll MOK를 선택하세요.
+    .next = `cldoctor fix --allow kernel-driver` 명령이 키를 등록 대기열에 추가하고 일회용 비밀번호를 알려 줍니다. 재부팅한 뒤 파란색 화면에서 Enroll MOK를 선택하세요.
 
 code_nvidia_version_mismatch = NVIDIA 커널 드라이버와 라이브러리의 버전이 다릅니다
     .causes = 커널 드라이버를 업데이트했지만 이전 모듈이 아직 실행 중이거나, 두 브랜치의 패키지가 섞여 있거나, 컨테이너 이미지에 NVIDIA 그래픽 드라이버의 라이브러리가 따로 들어 있습니다.
@@ -41,7 +41,7 @@ code_fabric_manager_missing = NVIDIA Fabric Manager가 없습니다
 
 code_device_node_missing = 런타임에 필요한 장치 파일이 없습니다
     .causes = 컨테이너에 GPU 장치 파일이 일부만 전달되었거나(ROCm에는 /dev/kfd와 /dev/dri가 모두 필요), 서비스에 PrivateDevices= 설정이 켜져 있거나, 커널이 KFD 없이 빌드되었습니다.
-    .next = 보고서에 나온 플래그로 장치 파일을 전달하거나 서비스의 유닛을 수정하세요.
+    .next = 보고서에 나온 옵션으로 장치 파일을 전달하거나 서비스의 유닛을 수정하세요.
 
 code_device_node_permission = GPU 장치 파일을 열 권한이 없습니다
     .causes = 장치 파일이 속한 그룹(보통 render)에 사용자가 들어 있지 않거나, 로그인한 뒤에 추가되었습니다. 데스크톱 로그인에는 접근 권한이 자동으로 주어지지만 SSH 세션, 서비스, 컨테이너에는 주어지지 않습니다.
@@ -123,7 +123,7 @@ code_icd_file_unreadable = 런타임의 등록 정보를 읽을 수 없습니다
     .next = `cldoctor fix` 명령을 실행하세요.
 
 code_icd_file_malformed = 런타임의 등록 정보 형식이 잘못되었습니다
-    .causes = ICD 파일에는 ICD, 즉 런타임 라이브러리의 이름만 들어 있어야 합니다. Windows 줄바꿈, 바이트 순서 표시(BOM), 따옴표, 공백, 주석은 이름의 일부로 읽힙니다.
+    .causes = ICD 파일에는 ICD, 즉 런타임 라이브러리의 이름만 들어 있어야 합니다. Windows 줄 바꿈, 바이트 순서 표시(BOM), 따옴표, 공백, 주석은 이름의 일부로 읽힙니다.
     .next = `cldoctor fix` 명령이 파일을 다시 작성합니다.
     .windows = 레지스트리 항목의 형식이 잘못되었습니다. Vendors 키에서는 값이 0인 REG_DWORD여야 하며, 이보다 긴 값이 있으면 그 뒤의 모든 항목이 가려집니다.
 
@@ -165,7 +165,7 @@ code_session_interferes = 이 세션의 제한, 변수 또는 홈 폴더가 작�
 
 code_platform_without_devices = 알 수 없는 이유로 런타임이 장치를 찾지 못합니다
     .causes = 런타임이 설치 및 등록되어 있고 로드도 되지만, cldoctor가 아는 원인 중에는 맞는 것이 없습니다.
-    .next = 커널 로그를 읽을 수 있는 `sudo cldoctor check` 명령을 실행하세요. `cldoctor recommend`에 나온 다른 런타임을 사용해 보세요. 버그를 신고할 때는 `cldoctor capture` 결과를 첨부하세요.
+    .next = 커널 로그를 읽을 수 있는 `sudo cldoctor check` 명령을 실행하세요. `cldoctor recommend`에 나온 다른 런타임을 사용해 보세요. 버그를 보고할 때는 `cldoctor capture` 결과를 첨부하세요.
 
 code_kernel_compiler_incomplete = 런타임의 OpenCL 커널 컴파일러가 불완전합니다
     .causes = 장치는 표시되지만, 컴파일러의 일부가 없어서 올바른 OpenCL 커널도 -11 오류로 실패하거나 아무 일도 하지 않습니다. 빠진 부분은 NVIDIA의 nvvm이나 ptxjitcompiler, PoCL이 실행하는 링커, 또는 Mesa의 libclc입니다.
@@ -216,24 +216,38 @@ code_memory_partly_tested = 예정보다 적은 메모리만 테스트했습니�
     .next = 장치가 유휴 상태일 때 다시 테스트하세요.
 
 code_app_without_opencl = 프로그램이 OpenCL을 사용하는 흔적이 없습니다
-    .causes = 많은 애플리케이션에 OpenCL이 있는 빌드와 없는 빌드가 따로 있습니다. 프로그램이 CUDA, HIP, Vulkan을 대신 쓰거나, cldoctor가 볼 수 없는 플러그인으로 OpenCL을 로드할 수도 있습니다.
+    .causes = 많은 프로그램에 OpenCL이 있는 빌드와 없는 빌드가 따로 있습니다. 프로그램이 CUDA, HIP, Vulkan을 대신 쓰거나, cldoctor가 볼 수 없는 플러그인으로 OpenCL을 로드할 수도 있습니다.
     .next = OpenCL이 있는 빌드를 구하거나, 실제로 연산을 하는 프로그램이나 플러그인을 지정하세요.
 
-code_app_refuses_device = 애플리케이션이 정상 작동하는 장치를 사용하지 않습니다
-    .causes = 애플리케이션마다 자체 규칙이 있습니다. CPU 장치를 쓰지 않는 경우가 많고, 특정 런타임, 오래된 버전, 어떤 기능이 없는 장치를 거부하기도 합니다.
-    .next = "cldoctor fix --app NAME" 명령을 실행하세요. 애플리케이션이 받아들이는 런타임이 있으면 설치합니다.
+code_app_refuses_device = 프로그램이 정상 작동하는 장치를 사용하지 않습니다
+    .causes = 프로그램마다 자체 규칙이 있습니다. CPU 장치를 쓰지 않는 경우가 많고, 특정 런타임, 오래된 버전, 어떤 기능이 없는 장치를 거부하기도 합니다.
+    .next = "cldoctor fix --app NAME" 명령을 실행하세요. 프로그램이 받아들이는 런타임이 있으면 설치합니다.
 
-code_app_setting_off = 애플리케이션의 설정 때문에 장치를 사용하지 못합니다
-    .causes = 일부 애플리케이션은 OpenCL이나 특정 런타임이 꺼진 채로 배포됩니다. darktable과 LibreOffice는 오류가 나면 스스로 끄기도 하며, 문제가 해결된 뒤에도 꺼 둡니다.
-    .next = 애플리케이션에서 설정을 켜거나, 애플리케이션을 닫고 "cldoctor fix --app NAME" 명령을 실행하세요.
+code_app_setting_off = 프로그램의 설정 때문에 장치를 사용하지 못합니다
+    .causes = 일부 프로그램은 OpenCL이나 특정 런타임이 꺼진 채로 배포됩니다. darktable과 LibreOffice는 오류가 나면 스스로 끄기도 하며, 문제가 해결된 뒤에도 꺼 둡니다.
+    .next = 프로그램에서 설정을 켜거나, 프로그램을 닫고 "cldoctor fix --app NAME" 명령을 실행하세요.
 
-code_app_needs_device_choice = 애플리케이션에 사용할 장치를 지정해야 합니다
+code_app_needs_device_choice = 프로그램에 사용할 장치를 지정해야 합니다
     .causes = 지정하지 않으면 첫 번째 장치를 쓰거나, GPU만 쓰거나, 장치가 여러 개일 때 아무것도 쓰지 않습니다. 런타임을 하나 더 설치하면 그 순서가 바뀔 수 있습니다. 변수가 이제는 없는 장치를 가리킬 수도 있습니다.
     .next = "cldoctor check --app NAME" 출력의 마지막에 나오는 줄을 사용하세요.
 
 code_service_not_restarted = 서비스가 아직 이전 설정으로 실행 중입니다
     .causes = cldoctor는 서비스 유닛의 현재 내용을 검사합니다. 실행 중인 프로세스는 시작할 때의 샌드박스, 그룹, 변수를 그대로 유지합니다.
     .next = 편할 때 서비스를 다시 시작하세요.
+
+code_c_compiler_missing = 작동하는 C 컴파일러가 없습니다
+    .causes = `check --dev` 명령은 CC 변수에 지정된 컴파일러로, 지정된 것이 없으면 cc, gcc 또는 clang으로 OpenCL을 쓰지 않는 프로그램을 빌드해 봅니다. 컴파일러를 찾지 못했거나 빌드에 실패했습니다. 실패의 가장 흔한 원인은 C 라이브러리의 개발 패키지가 없는 것입니다.
+    .next = `cldoctor fix --dev` 명령을 실행하세요.
+    .windows = "C++를 사용한 데스크톱 개발"(Desktop development with C++)을 포함해 Visual Studio를 설치하거나, MinGW-w64를 설치하세요.
+
+code_development_files_missing = OpenCL 헤더나 링크 라이브러리가 없습니다
+    .causes = 프로그램을 실행하는 데는 로더와 런타임만 있으면 됩니다. 빌드하려면 헤더(CL/cl.h)와 링크 라이브러리(-lOpenCL)도 필요하며, 이들은 별도의 패키지에 들어 있습니다.
+    .next = `cldoctor fix --dev` 명령을 실행하세요.
+    .windows = 그래픽 드라이버가 아니라 SDK에 들어 있습니다. `cldoctor check --dev` 명령이 설치된 SDK를 찾아 그 폴더를 알려 줍니다.
+
+code_build_tool_missing = pkg-config나 CMake가 없거나 OpenCL을 찾지 못합니다
+    .causes = 컴파일러만으로도 프로그램을 빌드할 수 있지만, 많은 프로젝트가 이 도구 중 하나로 OpenCL을 찾습니다. CMake에는 make도 필요합니다.
+    .next = `cldoctor fix --dev` 명령을 실행하세요. OpenCL 파일이 별도의 폴더에 있으면 그 폴더를 PKG_CONFIG_PATH나 CMAKE_PREFIX_PATH에 지정하세요.
 
 code_works_only_for_root = OpenCL이 root에게만 작동합니다
     .causes = 다른 사용자는 ICD 파일, 라이브러리, 폴더 또는 장치 파일에 접근할 수 없습니다. 이미지에서는 USER 줄이 적용된 뒤에야 이 문제가 드러납니다.

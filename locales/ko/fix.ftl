@@ -1,5 +1,4 @@
 fix_label_error = 오류:{" "}
-fix_label_finding = 오류[{ $code }]:{" "}
 fix_label_note = 참고:{" "}
 fix_label_next = 다음:{" "}
 fix_label_remember = 기억하세요:{" "}
@@ -63,6 +62,8 @@ openpgp_block_without_end = 키 블록에 끝 표시가 없습니다
 
 without_root_label_administrator = 관리자용:{" "}
 without_root_administrator = 위의 계획입니다. "cldoctor fix --dry-run --format sh"를 실행하면 스크립트로 출력됩니다.
+without_root_label_su = root 비밀번호가 있으면:{" "}
+without_root_su = 아래 명령으로 여기서부터 계속할 수 있습니다.
 without_root_label = root 없이:{" "}
 without_root_private_folder = 자신의 폴더에 런타임을 등록하세요. 그런 폴더로 시험해 보니 테스트 커널이 통과했습니다.
 without_root_own_setting = fix에 root 권한이 필요한 것은 변경 기록을 남기기 위해서일 뿐입니다. 이 변경은 직접 할 수 있습니다. 같은 명령에서 "fix"를 "check"로 바꿔 실행하면 방법이 표시됩니다.

@@ -8,8 +8,8 @@ recommend_set_variable = 사용할 프로그램에 { $name }={ $value } 변수�
 
 recommend_conflicts = { $packages } 패키지와 함께 설치할 수 없습니다
 recommend_list_of_conflicts = { $list } 또는 { $next }
-recommend_recipe_from_index = 이 설치 방법은 cldoctor의 테스트에서 실행해 보지 않았습니다. 패키지가 배포판의 색인에 있는 것은 확인했습니다
-recommend_recipe_from_documentation = 이 설치 방법은 cldoctor의 테스트에서 실행해 보지 않았습니다. 문서에서 가져온 방법입니다
+recommend_recipe_from_index = 이 설치 방법은 cldoctor의 테스트에서 시험해 보지 않았습니다. 패키지가 배포판의 색인에 있는 것은 확인했습니다
+recommend_recipe_from_documentation = 이 설치 방법은 cldoctor의 테스트에서 시험해 보지 않았습니다. 문서에서 가져온 방법입니다
 recommend_newest_may_not_do = 여기서는 이것이 최신이지만, GPU에는 다음이 필요할 수 있습니다: { $requirement }
 recommend_nvidia_gpu_left_out = 이 컴퓨터의 모든 NVIDIA 카드를 함께 지원하는 커널 드라이버가 없어 { $gpu } 카드는 작동하지 않게 됩니다
 recommend_nvidia_failed_before = 이 커널 드라이버는 전에 여기서 컴파일에 실패했으며, cldoctor는 알맞은 다른 드라이버를 알지 못합니다

@@ -15,6 +15,7 @@ verdict_no_device_ran = 테스트 커널을 실행한 장치가 없습니다
 verdict_not_tested = 테스트하지 않았습니다
 verdict_no_usable_gpu = 작동하는 GPU가 필요하지만 OpenCL이 사용할 수 있는 GPU를 찾지 못했습니다
 verdict_program_cannot_start = 프로그램이 OpenCL을 시작할 수 없습니다
+verdict_cannot_build = OpenCL은 작동하지만, 이를 사용하는 C 프로그램은 빌드할 수 없습니다
 verdict_image_complete = 이미지에 OpenCL에 필요한 것이 갖춰져 있습니다. GPU에서는 OpenCL 커널이 실행되지 않았습니다
 verdict_image_complete_and_cpu_ran = 이미지에 OpenCL에 필요한 것이 갖춰져 있습니다. CPU에서는 테스트 커널을 실행했지만 GPU에서는 OpenCL 커널이 실행되지 않았습니다
 verdict_image_incomplete = 이미지에 OpenCL에 필요한 것이 일부 빠져 있습니다. GPU에서는 OpenCL 커널이 실행되지 않았습니다

@@ -8,4 +8,4 @@ containers_map_group = 호스트에서 이 컨테이너 안의 render 그룹 번
 containers_match_hosts_nvidia = 이 컨테이너에는 호스트의 커널 드라이버와 버전이 정확히 같은 NVIDIA 라이브러리만 설치하고, 커널 모듈은 설치하지 마세요
 containers_nvidia_in_pod = 파드에 runtimeClassName: nvidia를 지정하고, NVIDIA_DRIVER_CAPABILITIES에 compute를 포함하세요
 containers_bind_hosts_runtime = Apptainer가 호스트의 런타임과 그 ICD 파일을 가져오게 하세요
-containers_bind_icd_files = Apptainer는 호스트의 런타임만 가져오고 ICD 파일은 가져오지 않으므로, 플래그에 다음을 추가하세요
+containers_bind_icd_files = Apptainer는 호스트의 런타임만 가져오고 ICD 파일은 가져오지 않으므로, 옵션에 다음을 추가하세요

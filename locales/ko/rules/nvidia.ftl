@@ -1,12 +1,12 @@
-nvidia_enrolment_steps = 다음 부팅 때 파란색 "MOK management" 화면이 10초 동안 나타납니다. 아무 키나 누르고 Enroll MOK, Continue, Yes를 차례로 선택한 다음, 일회용 암호를 입력하고 Reboot를 선택하세요
-nvidia_module_unsupported = NVIDIA 커널 드라이버 { $version } 버전은 이 GPU를 지원하지 않습니다(필요한 버전: { $requirement })
+nvidia_enrolment_steps = 다음 부팅 때 파란색 "MOK management" 화면이 10초 동안 나타납니다. 아무 키나 누르고 Enroll MOK, Continue, Yes를 차례로 선택한 다음, 일회용 비밀번호를 입력하고 Reboot를 선택하세요
+nvidia_module_unsupported = NVIDIA 커널 드라이버 { $version } 버전은 이 GPU를 지원하지 않습니다(요구 사항: { $requirement })
 nvidia_module_never_built = NVIDIA 커널 드라이버 { $version } 버전이 설치되어 있지만 리눅스 { $kernel }용으로 빌드된 적이 없습니다
 nvidia_module_not_installed = NVIDIA 커널 드라이버가 설치되지 않았습니다
 nvidia_secure_boot_is_on = Secure Boot가 켜져 있습니다
 nvidia_key_queued = NVIDIA 커널 드라이버에 서명한 키가 등록을 기다리고 있습니다
 nvidia_reboot_to_enrol = 재부팅하세요. { $steps }
 nvidia_key_not_enrolled = 키를 등록한 적이 없거나 키 등록 화면을 놓쳐서 Secure Boot가 NVIDIA 커널 드라이버를 거부합니다
-nvidia_queue_key = 키 등록을 예약하고 재부팅하세요. { $steps }. cldoctor가 설치한 드라이버라면, 그 대신 "sudo { $program } undo" 명령을 실행하고 재부팅해서 이전 커널 드라이버로 되돌릴 수도 있습니다
+nvidia_queue_key = 키를 등록 대기열에 추가하고 재부팅하세요. { $steps }. cldoctor가 설치한 드라이버라면, 그 대신 "sudo { $program } undo" 명령을 실행하고 재부팅해서 이전 커널 드라이버로 되돌릴 수도 있습니다
 nvidia_key_probably_not_enrolled = 키를 등록한 적이 없거나 키 등록 화면을 놓쳐서 Secure Boot가 NVIDIA 커널 드라이버를 거부하고 있을 가능성이 높습니다
 nvidia_only_root_sees_key = 키는 root만 읽을 수 있습니다. "sudo { $program } check" 명령으로 확실히 알 수 있습니다
 nvidia_no_fabric_manager = 이 보드는 NVSwitch 칩으로 GPU를 연결하며, NVIDIA Fabric Manager가 없으면 GPU가 전혀 연산하지 못합니다
@@ -26,7 +26,9 @@ nvidia_reboot_after_update = 재부팅하세요. 커널 드라이버가 업데�
 nvidia_upgrade_all_packages = 모든 NVIDIA 패키지를 같은 버전으로 업그레이드하고 재부팅하세요
 nvidia_uvm_cannot_be_opened = { $node } 파일을 열 수 없습니다(절전 모드 후에 생기곤 하는 문제): { $error }
 nvidia_reload_uvm = GPU를 사용하는 프로그램을 닫고 모듈을 다시 로드하거나, 재부팅하세요
-nvidia_nodes_missing = { $nodes } 파일이 없습니다. 이 파일이 없으면 NVIDIA OpenCL이 GPU를 찾지 못합니다
+nvidia_nodes_missing = { $count ->
+   *[other] { $nodes } 파일이 없습니다. 이 파일이 없으면 NVIDIA OpenCL이 GPU를 찾지 못합니다
+}
 nvidia_uvm_made_by_check = 이 검사 전에는 { $node } 파일이 없었습니다. 따라서 부팅할 때마다 root가 먼저 사용하기 전까지는 OpenCL이 작동하지 않습니다
 nvidia_uvm_not_loaded = nvidia_uvm 모듈이 로드되지 않았습니다
 nvidia_modprobe_not_installed = 장치 파일을 만들어 주는 nvidia-modprobe가 설치되지 않았습니다

@@ -1,4 +1,6 @@
-package_files_damaged = 런타임이 작동하지 않으며, 런타임에 필요한 파일이 없거나 손상되었습니다
+package_files_damaged = { $count ->
+   *[other] 런타임이 작동하지 않으며, 런타임에 필요한 파일이 없거나 손상되었습니다
+}
 package_files_missing = { $path } 파일이 없습니다
 package_files_altered = { $path } 파일이 패키지가 설치한 상태와 다릅니다
 package_files_closed = 이 사용자는 런타임에 필요한 { $paths }에 대한 읽기 권한이 없습니다

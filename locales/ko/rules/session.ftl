@@ -1,5 +1,9 @@
-session_culprits = 설치는 정상이지만 { $culprits } 때문에 런타임이 작동하지 않습니다
-session_gone_without = 그 부분만 바로잡으면 문제가 사라집니다
+session_culprits = { $count ->
+   *[other] 설치는 정상이지만 { $culprits } 때문에 런타임이 작동하지 않습니다
+}
+session_gone_without = { $count ->
+   *[other] 그 부분만 바로잡으면 문제가 사라집니다
+}
 session_limit_on_memory = 메모리 제한({ $limit })
 session_limit_on_stack = 스택 제한({ $limit })
 session_limit_on_file_size = 파일 크기 제한({ $limit })

@@ -1,0 +1,24 @@
+kernels_heading = OpenCL 커널 { $name }
+kernels_group = 작업 그룹: 항목 최대 { $limit }개(장치 한도 { $device }개)
+kernels_required = 필수 작업 그룹 크기: { $required }
+kernels_local_memory = 로컬 메모리: { $needed }(장치 용량 { $available })
+kernels_private_memory = 항목당 프라이빗 메모리: { $needed }
+kernels_not_listed = 이 런타임은 OpenCL 커널 목록을 제공하지 않아 각 커널의 한도를 알 수 없습니다
+kernels_none = 파일에 OpenCL 커널이 없습니다. 프로그램에서 실행할 수 있는 함수는 __kernel void로 시작합니다
+kernels_no_such_kernel = 파일에 { $name } 커널이 없습니다. 파일에 있는 OpenCL 커널: { $names }
+kernels_host_code = 이 파일은 OpenCL 커널이 아니라 OpenCL을 호출하는 프로그램입니다:
+kernels_host_code_why = "cldoctor build"에는 __kernel 함수가 있는 파일만 지정하세요. C나 C++ 프로그램은 컴파일러로 빌드합니다. 빌드가 가능한지는 "cldoctor check --dev"로, 빌드 방법은 "cldoctor example hello"로 확인하세요.
+
+kernels_never_launches = 이 장치에서는 어떤 경우에도 실행할 수 없습니다: { $why }
+kernels_too_much_local_memory = 로컬 메모리가 { $needed } 필요하지만 장치에는 { $available }만 있습니다
+kernels_required_size_too_large = 작업 그룹 크기가 { $required } 값으로 고정되어 있는데, { $why }
+kernels_sizes_valid = 크기가 유효합니다
+kernels_sizes_invalid = 크기가 유효하지 않습니다: { $why }
+kernels_requires_size = 이 OpenCL 커널이 요구하는 로컬 크기는 { $required }입니다
+kernels_group_too_large = 그룹의 항목 수({ $items }개)가 한도({ $limit }개)를 넘습니다
+kernels_dimension_too_large = { $dimension }번 차원의 크기({ $size })가 장치의 한도({ $limit })를 넘습니다
+kernels_uneven = 전역 크기({ $global })가 로컬 크기({ $local })의 배수가 아닙니다
+kernels_dimensions_differ = --global { $global } 옵션과 --local { $local } 옵션은 차원 수가 같아야 합니다
+kernels_beyond_promise = NVIDIA 런타임은 그룹당 항목을 { $limit }개까지만 보장합니다. 더 많아도 작동하지만, OpenCL 커널이 레지스터를 많이 쓰면 -5 오류로 실행에 실패합니다.
+kernels_suggestion = 유효한 값: { $sizes }
+kernels_guard_extra_items = 전역 크기를 늘리면 OpenCL 커널이 남는 작업 항목을 건너뛰어야 합니다.
