@@ -1,5 +1,6 @@
 //! Whether the user's kernels can be launched on a device, and with which sizes. Pure.
 
+use std::cmp::Reverse;
 use std::fmt;
 use std::str::FromStr;
 
@@ -241,7 +242,7 @@ impl Kernel<'_> {
             .multi_cartesian_product()
             .map(Sizes)
             .filter(|group| group.items() <= most && self.why_too_large(group).is_none())
-            .max_by_key(|group| (group.items(), group.0.iter().min().copied()))
+            .max_by_key(|group| (group.items(), Reverse(group.0.iter().max().copied())))
             .unwrap_or(Sizes(vec![1; dimensions]))
     }
 }

@@ -61,7 +61,10 @@ pub fn render(page: &mut Page, plan: &Plan) {
     chosen_runtimes(page, plan);
     plan_heading(page, plan);
     steps(page, plan);
-    warnings(page, plan);
+    for (label, text) in warnings(plan) {
+        page.blank();
+        page.tagged(0, &label, Tone::Caution, &text);
+    }
     restart(page, plan);
     obstacles(page, plan);
 }
@@ -136,8 +139,9 @@ fn plan_heading(page: &mut Page, plan: &Plan) {
     );
 }
 
-/// What the user must know before they agree.
-pub fn warnings(page: &mut Page, plan: &Plan) {
+/// What the user must know before they agree, each as a label and the text after it.
+pub fn warnings(plan: &Plan) -> Vec<(String, String)> {
+    let mut warnings = Vec::new();
     let proprietary = plan.choices().filter(|choice| choice.runtime.proprietary);
     let mut about_drivers: Vec<_> = proprietary
         .map(|choice| message!(report_plan_proprietary, name = choice.runtime.name))
@@ -146,29 +150,21 @@ pub fn warnings(page: &mut Page, plan: &Plan) {
         about_drivers.push(message!(report_plan_replaces));
     }
     if !about_drivers.is_empty() && !plan.steps.is_empty() {
-        page.blank();
-        page.line(0, &about_drivers.join(" "));
+        warnings.push((message!(report_label_note), about_drivers.join(" ")));
     }
     for caution in &plan.cautions {
-        page.blank();
-        page.tagged(0, &message!(report_plan_caution), Tone::Caution, caution);
+        warnings.push((message!(report_plan_caution), caution.clone()));
     }
     if plan.has(|action| matches!(action, Action::MakeKey(_) | Action::QueueKey(_))) {
         let why = message!(report_plan_secure_boot_why, enrolment = enrolment_steps());
-        page.blank();
-        page.tagged(0, &message!(report_plan_secure_boot), Tone::Caution, &why);
+        warnings.push((message!(report_plan_secure_boot), why));
     }
     if plan.installs_nvidia_module() {
         let program = shell::quote(&plan.own_program);
         let remedy = message!(report_plan_black_screen_remedy, program);
-        page.blank();
-        page.tagged(
-            0,
-            &message!(report_plan_black_screen),
-            Tone::Caution,
-            &remedy,
-        );
+        warnings.push((message!(report_plan_black_screen), remedy));
     }
+    warnings
 }
 
 pub fn restart(page: &mut Page, plan: &Plan) {

@@ -30,7 +30,7 @@ fn debian_13_has_no_intel_package() {
     );
     assert_has(
         &text("8086:56a0", "debian:13"),
-        &["--allow new-source", "sha256 ", "have not run this recipe"],
+        &["--allow new-source", "sha256 ", "have not tried this way"],
     );
 }
 

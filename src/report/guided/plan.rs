@@ -68,7 +68,9 @@ pub fn warnings(page: &mut Page, plan: &Plan) {
         page.note(0, note);
     }
     report::plan::obstacles(page, plan);
-    report::plan::warnings(page, plan);
+    for (label, text) in report::plan::warnings(plan) {
+        page.tagged(0, &label, Tone::Caution, &text);
+    }
 }
 
 pub fn new_sources(page: &mut Page, plan: &Plan) {

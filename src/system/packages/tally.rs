@@ -4,15 +4,16 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-/// dnf and zypper count for themselves: "(3/45)", "[ 3/45]", or "3/45" at the end of a line.
+/// apt and pacman print a line for each package. dnf and zypper count for themselves: "(3/45)", "[ 3/45]", or "3/45" at the end of a line.
 static OWN_COUNT: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"[(\[ ] *(\d+)/(\d+)([)\]]|$)").expect("it is valid"));
 
 #[derive(Default)]
 pub struct Tally {
     package_count: usize,
+    downloads: usize,
     /// dpkg goes through each package twice, so half a package is the unit.
-    halves_done: usize,
+    halves_installed: usize,
     percent: Option<u8>,
 }
 
@@ -29,11 +30,15 @@ impl Tally {
         if self.package_count == 0 {
             return;
         }
-        let halves = halves_in(line);
-        if halves > 0 {
-            self.halves_done += halves;
-            self.percent = percent(self.halves_done, self.package_count * 2);
-        } else if self.halves_done == 0
+        let starts_with = |starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
+        if starts_with(&["Get:"]) || line.ends_with("downloading...") {
+            self.downloads += 1;
+            self.percent = percent(self.downloads, self.package_count);
+        } else if starts_with(&["Unpacking ", "Setting up "]) {
+            self.install(1);
+        } else if starts_with(&["installing ", "upgrading "]) {
+            self.install(2);
+        } else if self.halves_installed == 0
             && let Some(count) = OWN_COUNT.captures(line)
             && let (Ok(done), Ok(total)) = (count[1].parse(), count[2].parse())
         {
@@ -41,22 +46,13 @@ impl Tally {
         }
     }
 
+    fn install(&mut self, halves: usize) {
+        self.halves_installed += halves;
+        self.percent = percent(self.halves_installed, self.package_count * 2);
+    }
+
     pub fn percent(&self) -> Option<u8> {
         self.percent
-    }
-}
-
-/// What a line of apt's or pacman's stands for.
-fn halves_in(line: &str) -> usize {
-    let starts_with = |starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
-    if starts_with(&["Unpacking ", "Setting up "]) {
-        1
-    } else if starts_with(&["Get:", "installing ", "upgrading "])
-        || line.ends_with("downloading...")
-    {
-        2
-    } else {
-        0
     }
 }
 
@@ -76,7 +72,7 @@ mod tests {
             ("Reading package lists...", None),
             ("Get:1 http://mirror trixie/main amd64 a [1 kB]", Some(25)),
             (
-                "Unpacking a (1) ...\nUnpacking b (1) ...\nSetting up a (1) ...\nbuilt 1/1",
+                "Get:1 file:/a\nUnpacking a (1) ...\nUnpacking b (1) ...\nSetting up a (1) ...\nbuilt 1/1",
                 Some(37),
             ),
             (

@@ -191,3 +191,21 @@ fn explain_takes_what_real_tools_print() {
         .exits(0)
         .says("Finding codes");
 }
+
+#[test]
+#[ignore = "needs the lab: run tests/run"]
+fn the_manuals_python_function_names_the_problem() {
+    let page = include_str!("../../../docs/embedding.md");
+    let function = page
+        .split("```")
+        .nth(1)
+        .unwrap()
+        .strip_prefix("python")
+        .unwrap();
+    let m = with_tools();
+    m.write("/ask.py", format!("{function}\nprint(opencl_problems())"));
+    assert_eq!(m.user("python3 /ask.py").exits(0).stdout, "[]\n");
+    m.user("OCL_ICD_VENDORS=/none python3 /ask.py")
+        .exits(0)
+        .says("env-var-interferes: ");
+}

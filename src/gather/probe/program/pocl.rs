@@ -21,9 +21,13 @@ pub fn drives(device: Device) -> bool {
 pub fn forget_what_is_not_measured(built: &mut BuiltProgram, source: &[u8]) {
     let pattern = Regex::new(r"\b(__)?local\b|#\s*include").expect("it is valid");
     let may_use_local_memory = pattern.is_match(&String::from_utf8_lossy(source));
+    let reports_none = built
+        .kernels
+        .iter()
+        .all(|kernel| kernel.local_memory == Some(0));
     for kernel in &mut built.kernels {
         kernel.private_memory = None;
-        if may_use_local_memory && kernel.local_memory == Some(0) {
+        if may_use_local_memory && reports_none {
             kernel.local_memory = None;
         }
     }
@@ -43,7 +47,7 @@ pub fn read_local_memory(built: &mut BuiltProgram, program: cl_program) {
     };
     let binary = Vec::<Vec<u8>>::from(binaries).concat();
     for kernel in &mut built.kernels {
-        kernel.local_memory = kernel.local_memory.or(local_memory_in(&binary, kernel));
+        kernel.local_memory = local_memory_in(&binary, kernel);
     }
 }
 
