@@ -178,7 +178,27 @@ pub struct PcieLink {
     pub max_width: u32,
 }
 
+/// "PCIe 5.0 x16".
+impl std::fmt::Display for PcieLink {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(&message!(
+            health_link,
+            generation = self.generation,
+            width = self.width
+        ))
+    }
+}
+
 impl PcieLink {
+    /// The link as it could be.
+    pub fn at_its_best(self) -> Self {
+        Self {
+            generation: self.max_generation,
+            width: self.max_width,
+            ..self
+        }
+    }
+
     /// What it can carry in each direction.
     pub fn gbps(self) -> Option<f64> {
         let of_one_lane = [0.25, 0.5, 0.985, 1.969, 3.938, 7.563];

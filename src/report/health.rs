@@ -140,11 +140,7 @@ fn transfers(health: &Health) -> Option<String> {
         pageable_from = rate(speed.pageable_from_device_gbps)?
     );
     let link = match health.link {
-        Some(link) => message!(
-            health_link,
-            generation = link.generation,
-            width = link.width
-        ),
+        Some(link) => link.to_string(),
         None if health.memory.usage == MemoryUse::Shared => return Some(rates),
         None => message!(report_health_link_unavailable),
     };

@@ -1,19 +1,7 @@
 /* Real PoCL under the name of a GPU's runtime, for applications that refuse a CPU but need a real compiler.
  *
- * It puts its own answers into PoCL's function table, so PoCL must not be registered beside it.
  * The macros PLATFORM, VENDOR, VENDOR_ID, DEVICE and DRIVER_VERSION say what it claims to be. */
-#define CL_TARGET_OPENCL_VERSION 300
-#include <CL/cl_icd.h>
-#include <dlfcn.h>
-#include <stdint.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
-static cl_platform_id platform;
-static cl_icd_dispatch pocl;
-
-#define QUERY cl_uint query, size_t room, void *out, size_t *size_out
+#include "wrap_pocl.h"
 
 static cl_int answer(const void *value, size_t size, size_t room, void *out, size_t *size_out) {
     if (out && room < size) return CL_INVALID_VALUE;
@@ -52,29 +40,8 @@ static cl_int get_devices(cl_platform_id asked, cl_device_type type, cl_uint roo
     return CL_DEVICE_NOT_FOUND;
 }
 
-static void put_on_disguise(void) {
-    void *(*look_up)(const char *) = dlsym(dlopen("libpocl.so.2", RTLD_NOW), "clGetExtensionFunctionAddress");
-    cl_int (*list_platforms)(cl_uint, cl_platform_id *, cl_uint *) = look_up("clIcdGetPlatformIDsKHR");
-    list_platforms(1, &platform, NULL);
-
-    cl_icd_dispatch *table = *(cl_icd_dispatch **)platform;
-    pocl = *table;
-    char *first_page = (char *)table - (uintptr_t)table % getpagesize();
-    mprotect(first_page, (char *)(table + 1) - first_page, PROT_READ | PROT_WRITE);
+static void replace_calls(cl_icd_dispatch *table) {
     table->clGetPlatformInfo = get_platform_info;
     table->clGetDeviceInfo = get_device_info;
     table->clGetDeviceIDs = get_devices;
-}
-
-static cl_int get_platforms(cl_uint room, cl_platform_id *out, cl_uint *count) {
-    if (!platform) put_on_disguise();
-    if (out && room) *out = platform;
-    if (count) *count = 1;
-    return CL_SUCCESS;
-}
-
-void *clGetExtensionFunctionAddress(const char *name) {
-    if (strcmp(name, "clIcdGetPlatformIDsKHR") == 0) return get_platforms;
-    if (strcmp(name, "clGetPlatformInfo") == 0) return get_platform_info;
-    return NULL;
 }

@@ -1,16 +1,9 @@
-/* Real PoCL with one fault of the kind that failing hardware has. The macro FAULT names it.
- *
- * It puts its own calls into PoCL's function table, so PoCL must not be registered beside it. */
+/* Real PoCL with one fault of the kind that failing hardware has. The macro FAULT names it. */
 #define _GNU_SOURCE
-#define CL_TARGET_OPENCL_VERSION 300
-#include <CL/cl_icd.h>
-#include <dlfcn.h>
-#include <stdint.h>
 #include <stdio.h>
-#include <string.h>
-#include <sys/mman.h>
 #include <time.h>
-#include <unistd.h>
+
+#include "wrap_pocl.h"
 
 enum { STUCK_BIT, ALIASED, CORRUPT_TRANSFER, INEXACT_FUNCTION, RARE_WRONG_RESULT, HANG, SLOWDOWN, LOST_LAUNCHES, FULL };
 
@@ -18,8 +11,6 @@ enum { STUCK_BIT, ALIASED, CORRUPT_TRANSFER, INEXACT_FUNCTION, RARE_WRONG_RESULT
 /* A buffer of this size reaches the faulty memory. */
 #define LARGE (64 * MIB)
 
-static cl_platform_id platform;
-static cl_icd_dispatch pocl;
 static uint32_t *large_buffer;
 
 #define EVENTS cl_uint count, const cl_event *awaited, cl_event *event
@@ -83,34 +74,13 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     return status;
 }
 
-static void inject(void) {
-    void *(*look_up)(const char *) = dlsym(dlopen("libpocl.so.2", RTLD_NOW), "clGetExtensionFunctionAddress");
-    cl_int (*list_platforms)(cl_uint, cl_platform_id *, cl_uint *) = look_up("clIcdGetPlatformIDsKHR");
-    list_platforms(1, &platform, NULL);
-
-    cl_icd_dispatch *table = *(cl_icd_dispatch **)platform;
-    pocl = *table;
-    char *first_page = (char *)table - (uintptr_t)table % getpagesize();
-    mprotect(first_page, (char *)(table + 1) - first_page, PROT_READ | PROT_WRITE);
+static void replace_calls(cl_icd_dispatch *table) {
     table->clCreateBuffer = create_buffer;
     table->clEnqueueWriteBuffer = write_buffer;
     table->clCreateProgramWithSource = create_program;
     table->clEnqueueNDRangeKernel = launch;
 }
 
-static cl_int get_platforms(cl_uint room, cl_platform_id *out, cl_uint *count) {
-    if (!platform) inject();
-    if (out && room) *out = platform;
-    if (count) *count = 1;
-    return CL_SUCCESS;
-}
-
-static cl_int get_platform_info(cl_platform_id asked, cl_uint query, size_t room, void *out, size_t *size_out) {
+static cl_int get_platform_info(cl_platform_id asked, QUERY) {
     return pocl.clGetPlatformInfo(asked, query, room, out, size_out);
-}
-
-void *clGetExtensionFunctionAddress(const char *name) {
-    if (strcmp(name, "clIcdGetPlatformIDsKHR") == 0) return get_platforms;
-    if (strcmp(name, "clGetPlatformInfo") == 0) return get_platform_info;
-    return NULL;
 }

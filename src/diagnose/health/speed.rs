@@ -128,16 +128,8 @@ fn degraded_link(tested: &Tested) -> Option<Finding> {
     let message = message!(
         health_link_degraded,
         name = tested.label,
-        link = message!(
-            health_link,
-            generation = link.generation,
-            width = link.width
-        ),
-        best = message!(
-            health_link,
-            generation = link.max_generation,
-            width = link.max_width
-        )
+        link,
+        best = link.at_its_best()
     );
     Some(
         tested
@@ -152,11 +144,6 @@ fn with_cause(finding: Finding, health: &Health, figure: Figure) -> Finding {
         .link
         .filter(|link| figure.is_transfer() && (link.is_degraded() || link.width < 8));
     let (cause, advice) = if let Some(link) = narrow_link {
-        let link = message!(
-            health_link,
-            generation = link.generation,
-            width = link.width
-        );
         (message!(health_cause_link, link), message!(health_reseat))
     } else if reasons & TOO_HOT != 0 {
         (

@@ -64,6 +64,7 @@ impl Elf {
         cc.current_dir(&folder)
             .args(["-std=gnu11", "-fPIC", "-pie", "source.c", "-o"])
             .arg(output)
+            .arg(concat!("-I", env!("CARGO_MANIFEST_DIR"), "/tests/drivers"))
             .arg("-Wl,--no-as-needed")
             // Without -rdynamic, ld drops the unresolved symbols instead of leaving them to ld.so.
             .args(["-rdynamic", "-Wl,--unresolved-symbols=ignore-all"])
