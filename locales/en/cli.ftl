@@ -8,6 +8,7 @@ cli_terminal_cannot_read_answer = cannot read the answer
 
 ## What every command does
 
+cli_not_on_path = cldoctor is not on your PATH. Where a command says cldoctor, type { $path }
 cli_session_checking = Checking OpenCL
 cli_session_asking_packages = Asking the package manager
 cli_session_cannot_replay = cannot replay { $path }
@@ -30,6 +31,7 @@ cli_capture_saved = Saved. Replay it anywhere with:
 cli_check_cannot_write_summary = cannot write the step summary { $path }: { $error }
 # $topic is what the user typed, in quotes.
 cli_explain_unknown_topic = { $topic } holds no error, finding code or word that cldoctor knows; "cldoctor explain" lists them
+cli_explain_guess = only a number was found. What follows holds if it came from an OpenCL call.
 cli_explain_cannot_read = cannot read standard input
 cli_explain_no_input_yet = nothing has come on standard input, so here is the list; "cldoctor explain -" waits for it
 

@@ -26,6 +26,7 @@ dev_link_library_missing = a compiler does not find OpenCL's link library
 # $name is pkg-config or CMake.
 dev_tool_missing = { $name }, which many projects are built with, is not installed or is incomplete
 dev_tool_fails = { $name } does not find OpenCL, although a compiler does
+dev_make_missing = CMake needs make, which is not installed
 dev_mend_cc = unset the variable CC, or set it to a compiler that works
 dev_install = install { $packages }
 dev_install_somehow = install it the way this system installs software

@@ -6,7 +6,7 @@ prompt_words_for_no = n no
 prompt_choices_default_yes = [Y/n]
 prompt_choices_default_no = [y/N]
 prompt_type_yes_or_no = Please type y or n.
-prompt_type_a_number = Type a number (Enter takes 1, q stops):
+prompt_type_a_number = Type a number (Enter takes 1, q takes none):
 prompt_no_such_number = The numbers go from 1 to { $last }.
 prompt_details_hint = Answer ? to see the exact commands and files.
 
@@ -20,6 +20,7 @@ guided_state = { $subject }: { $state }.
 guided_works = OpenCL works
 guided_lacks_driver = no OpenCL driver is installed for it
 guided_does_not_work = OpenCL does not work yet
+guided_by_hand = cldoctor cannot mend that itself: { $remedy }.
 
 ## What it will install
 
@@ -28,7 +29,7 @@ guided_label_recommended = Recommended:
 guided_install = install { $drivers }.
 # $size is the message report_size.
 guided_size_estimated = That is up to about { $size }.
-guided_size_unknown = Its size is not known before the package lists are fetched.
+guided_size_unknown = Its size is not known yet.
 guided_which_driver = Which driver for { $gpu }?
 guided_which_driver_for_cpu = Which driver for the CPU?
 # $marks lists some of the three words below. $purpose starts with "for".
@@ -49,6 +50,9 @@ guided_ready = OpenCL ran a small test on { $devices }, and the result was right
 guided_next = start the program that you need OpenCL for. To write a first one of your own, run:
 guided_more = For more about the lines marked with "!", run:
 guided_label_way_back = To go back:
-guided_way_back = this command takes back what was just changed.
+guided_way_back = { $count ->
+    [1] this command takes back what was just changed.
+   *[other] run this command { $count } times to take back what was just changed.
+}
 guided_which_application = Applications have rules of their own. Check whether one of these will use OpenCL?
 guided_no_application = No, finish

@@ -47,3 +47,5 @@ cli_typed_gpu_nearest = { $product } (il modello più vicino a { $typed })
 cli_verify_db_nothing_to_verify = l'overlay non aggiunge né download né repository
 cli_verify_db_ok = ok
 cli_verify_db_failed = FALLITO
+cli_explain_guess = è stato trovato solo un numero. Quanto segue vale se proviene da una chiamata OpenCL.
+cli_not_on_path = cldoctor non è nel tuo PATH. Nei comandi, al posto di cldoctor digita { $path }

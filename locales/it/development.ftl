@@ -40,3 +40,4 @@ example_needs_pyopencl = Serve PyOpenCL: installa il pacchetto del tuo sistema, 
 example_run = Per eseguirlo:
 example_build = Per compilarlo ed eseguirlo:
 example_build_with_cmake = Oppure, in quella cartella, con CMake:
+dev_make_missing = CMake ha bisogno di make, che non è installato

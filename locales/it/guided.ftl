@@ -3,7 +3,7 @@ prompt_words_for_no = n no
 prompt_choices_default_yes = [S/n]
 prompt_choices_default_no = [s/N]
 prompt_type_yes_or_no = Digita s (sì) o n (no).
-prompt_type_a_number = Digita un numero (Invio sceglie 1, q esce):
+prompt_type_a_number = Digita un numero (Invio sceglie 1, q nessuno):
 prompt_no_such_number = I numeri vanno da 1 a { $last }.
 prompt_details_hint = Rispondi ? per vedere i comandi e i file esatti.
 
@@ -18,7 +18,7 @@ guided_does_not_work = OpenCL non funziona ancora
 guided_label_recommended = Consiglio:
 guided_install = installa { $drivers }.
 guided_size_estimated = Al massimo sono circa { $size }.
-guided_size_unknown = La dimensione si saprà dopo aver scaricato gli elenchi dei pacchetti.
+guided_size_unknown = La dimensione non è ancora nota.
 guided_which_driver = Quale driver vuoi per { $gpu }?
 guided_which_driver_for_cpu = Quale driver vuoi per la CPU?
 guided_choice = { $name }: { $purpose }
@@ -35,6 +35,10 @@ guided_ready = OpenCL ha eseguito una piccola prova su { $devices }, e il risult
 guided_next = avvia il programma per cui ti serve OpenCL. Per scrivere il tuo primo programma, esegui:
 guided_more = Per saperne di più sulle righe segnate con "!", esegui:
 guided_label_way_back = Per tornare indietro:
-guided_way_back = questo comando annulla le modifiche appena fatte.
+guided_way_back = { $count ->
+    [1] questo comando annulla le modifiche appena fatte.
+   *[other] esegui questo comando { $count } volte per annullare le modifiche appena fatte.
+}
 guided_which_application = Ogni applicazione ha le sue regole. Controllare se una di queste userà OpenCL?
 guided_no_application = No, termina
+guided_by_hand = cldoctor non può risolverlo da solo: { $remedy }.

@@ -47,3 +47,5 @@ cli_typed_gpu_nearest = { $product } ({ $typed }에 가장 가까운 모델)
 cli_verify_db_nothing_to_verify = 오버레이가 추가하는 다운로드나 저장소가 없습니다
 cli_verify_db_ok = 정상
 cli_verify_db_failed = 실패
+cli_explain_guess = 숫자만 찾았습니다. 아래 설명은 그 숫자가 OpenCL 호출에서 나온 경우에만 해당합니다.
+cli_not_on_path = cldoctor가 PATH에 없습니다. 명령에서 cldoctor 대신 다음을 입력하세요: { $path }

@@ -40,3 +40,4 @@ example_needs_pyopencl = PyOpenCL이 필요합니다. 시스템의 패키지를 
 example_run = 실행하려면:
 example_build = 빌드하고 실행하려면:
 example_build_with_cmake = 또는 그 폴더에서 CMake를 사용하려면:
+dev_make_missing = CMake에 필요한 make가 설치되지 않았습니다

@@ -3,7 +3,7 @@ prompt_words_for_no = 아니요 아니오 아뇨
 prompt_choices_default_yes = [예(Y)/아니요(n), Enter=예]
 prompt_choices_default_no = [예(y)/아니요(N), Enter=아니요]
 prompt_type_yes_or_no = 예(y) 또는 아니요(n)로 답하세요.
-prompt_type_a_number = 번호를 입력하세요(Enter는 1번, 중단은 q):
+prompt_type_a_number = 번호를 입력하세요(Enter는 1번, 선택 안 함은 q):
 prompt_no_such_number = 번호는 1번부터 { $last }번까지입니다.
 prompt_details_hint = 정확한 명령과 파일을 보려면 ?를 입력하세요.
 
@@ -18,7 +18,7 @@ guided_does_not_work = OpenCL이 아직 작동하지 않습니다
 guided_label_recommended = 권장:
 guided_install = { $drivers } 설치.
 guided_size_estimated = 용량은 많아야 { $size } 정도입니다.
-guided_size_unknown = 용량은 패키지 목록을 갱신해야 알 수 있습니다.
+guided_size_unknown = 용량은 아직 알 수 없습니다.
 guided_which_driver = { $gpu }에 어떤 드라이버를 사용하시겠습니까?
 guided_which_driver_for_cpu = CPU에 어떤 드라이버를 사용하시겠습니까?
 guided_choice = { $name }: { $purpose }
@@ -35,6 +35,10 @@ guided_ready = { $devices }에서 간단한 OpenCL 테스트를 통과했습니�
 guided_next = OpenCL이 필요한 프로그램을 시작하세요. 첫 프로그램을 직접 만들려면:
 guided_more = "!" 표시가 있는 줄을 자세히 보려면 다음을 실행하세요:
 guided_label_way_back = 되돌리려면:
-guided_way_back = 아래 명령이 방금 변경한 내용을 되돌립니다.
+guided_way_back = { $count ->
+    [1] 아래 명령이 방금 변경한 내용을 되돌립니다.
+   *[other] 방금 변경한 내용을 되돌리려면 아래 명령을 { $count }번 실행하세요.
+}
 guided_which_application = 프로그램마다 조건이 다릅니다. OpenCL을 사용할지 하나 골라 검사하시겠습니까?
 guided_no_application = 아니요, 끝내기
+guided_by_hand = cldoctor가 직접 고칠 수 없는 문제입니다: { $remedy }.

@@ -40,3 +40,4 @@ example_needs_pyopencl = Программе нужен PyOpenCL: установ�
 example_run = Чтобы запустить программу:
 example_build = Чтобы собрать и запустить программу:
 example_build_with_cmake = Или с помощью CMake, в той же папке:
+dev_make_missing = для CMake нужен make, а он не установлен

@@ -3,7 +3,7 @@ prompt_words_for_no = н нет
 prompt_choices_default_yes = [Да/нет]
 prompt_choices_default_no = [да/Нет]
 prompt_type_yes_or_no = Введите «да» или «нет».
-prompt_type_a_number = Введите номер (Enter — вариант 1, q — выход):
+prompt_type_a_number = Введите номер (Enter — вариант 1, q — ни один):
 prompt_no_such_number = Нужен номер от 1 до { $last }.
 prompt_details_hint = Введите ?, чтобы увидеть точные команды и файлы.
 
@@ -18,7 +18,7 @@ guided_does_not_work = OpenCL пока не работает
 guided_label_recommended = Рекомендуется:
 guided_install = установить { $drivers }.
 guided_size_estimated = Объём: примерно до { $size }.
-guided_size_unknown = Объём станет известен после обновления списков пакетов.
+guided_size_unknown = Объём пока неизвестен.
 guided_which_driver = Какой драйвер выбрать для { $gpu }?
 guided_which_driver_for_cpu = Какой драйвер выбрать для процессора?
 guided_choice = { $name }: { $purpose }
@@ -35,6 +35,10 @@ guided_ready = OpenCL верно выполнил небольшой тест н
 guided_next = запустите программу, для которой вам нужен OpenCL. Чтобы создать свою первую программу, выполните:
 guided_more = Чтобы узнать больше о строках со знаком «!», выполните:
 guided_label_way_back = Вернуть как было:
-guided_way_back = эта команда отменит только что внесённые изменения.
+guided_way_back = { $count ->
+    [1] эта команда отменит только что внесённые изменения.
+   *[other] чтобы отменить только что внесённые изменения, повторите эту команду (число запусков: { $count }).
+}
 guided_which_application = У приложений свои правила. Проверить, будет ли одно из них использовать OpenCL?
 guided_no_application = Нет, завершить
+guided_by_hand = Сам cldoctor этого исправить не может: { $remedy }.

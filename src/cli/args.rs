@@ -264,7 +264,7 @@ pub struct ExplainArgs {
     #[arg(allow_hyphen_values = true, value_name = "TEXT", help = message!(help_explain_topic))]
     pub topic: Option<String>,
     /// The rest of a text that was pasted without quotes.
-    #[arg(allow_negative_numbers = true, hide = true)]
+    #[arg(allow_hyphen_values = true, hide = true)]
     pub more: Vec<String>,
     #[arg(long, default_value = "text", help = message!(help_explain_format))]
     pub format: Format,

@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::args::{ExplainArgs, Format};
 use super::{Status, terminal};
-use crate::db::explain::{self, CODES, COMPLAINTS, ERRORS, TERMS};
+use crate::db::explain::{self, CODES, COMPLAINTS, ERRORS, Found, TERMS};
 use crate::facts::text;
 use crate::report::{self, wire};
 use crate::system::files::{self, MIB};
@@ -25,17 +25,27 @@ pub fn run(args: &ExplainArgs) -> Result<Status> {
         Some("-") => read_input()?,
         Some(_) => args.topic.iter().chain(&args.more).join(" "),
         None if has_input()? => read_input()?,
-        None => {
-            list_all(args.format)?;
-            return Ok(Status::Done);
-        }
+        None => String::new(),
     };
-    let entries = explain::find_in(&text);
-    let topic = format!("{:?}", text::shorten(text.trim(), 60));
-    ensure!(
-        !entries.is_empty(),
-        message!(cli_explain_unknown_topic, topic)
-    );
+    let Found {
+        entries,
+        is_a_guess,
+    } = explain::find_in(&text);
+    if entries.is_empty() {
+        let first_line = text.trim().lines().next().unwrap_or_default();
+        let topic = format!("{:?}", text::shorten(first_line, 50));
+        let complaint = message!(cli_explain_unknown_topic, topic);
+        ensure!(args.topic.is_none(), complaint);
+        // A script's input may be meant for something else, and it still gets the list.
+        list_all(args.format)?;
+        if !first_line.is_empty() {
+            terminal::say_note(&complaint);
+        }
+        return Ok(Status::Done);
+    }
+    if is_a_guess {
+        terminal::say_note(&message!(cli_explain_guess));
+    }
     match args.format {
         Format::Text => terminal::print_page(|page| {
             for entry in &entries {

@@ -1,8 +1,9 @@
-//! `cldoctor` on a terminal: check, choose, confirm, apply, verify; then the same for other GPUs and applications.
+//! `cldoctor` on a terminal: check, choose, confirm, apply, verify; then the same for applications.
 
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::args::FixArgs;
 use super::fix::{self, Ending, Manner};
@@ -16,7 +17,7 @@ use crate::gather;
 use crate::report::check::{Detail, next_steps};
 use crate::report::{self, Page, Tone, guided};
 
-/// The exit status is that of the last GPU that was worked on, whatever applications make of it.
+/// The exit status is the machine's, whatever its applications make of it.
 pub fn run(session: &Session) -> Result<Status> {
     let args = FixArgs::default();
     let facts = session.facts(&args.scope)?;
@@ -27,23 +28,32 @@ pub fn run(session: &Session) -> Result<Status> {
         return run(session);
     }
 
-    let mut ending = if verdict.ready || verdict.repairs().next().is_none() {
-        Ending::unchanged(fix::status(&verdict))
-    } else {
+    let can_mend = !verdict.ready && verdict.repairs().next().is_some();
+    let first = if can_mend {
         choose_and_mend(session, &args, facts.clone())?
+    } else {
+        Ending::unchanged(fix::status(&verdict))
     };
-    if ending.was_declined && !ending.has_changed {
-        ending = offer_other_gpus(session, &machine, &verdict, ending)?;
+    let is_stuck = first.was_declined || (!can_mend && first.status == Status::NotReady);
+    let mut endings = vec![first];
+    if is_stuck && !first.has_changed {
+        endings.extend(offer_other_gpus(session, &machine, &verdict)?);
     }
-    if ending.status == Status::Done {
-        offer_applications(session)?;
-        terminal::print("\n")?;
-        terminal::print_page(|page| guided::next_step(page, &machine))?;
+    let last_status = endings.last().unwrap_or(&first).status;
+    if last_status == Status::Done {
+        endings.extend(offer_applications(session)?);
+        terminal::print_section(|page| guided::next_step(page, &machine))?;
     }
-    if ending.has_changed && matches!(ending.status, Status::Done | Status::Restart) {
-        terminal::print_page(|page| guided::way_back(page, &machine))?;
+    let fixes = endings.iter().filter(|ending| ending.has_changed).count();
+    if fixes > 0 {
+        terminal::print_section(|page| guided::way_back(page, &machine, fixes))?;
     }
-    Ok(ending.status)
+    // Another GPU that works now does not make up for the one that `check` asks about.
+    Ok(if last_status == Status::Interrupted {
+        last_status
+    } else {
+        first.status
+    })
 }
 
 fn opening(page: &mut Page, session: &Session, machine: &Machine, verdict: &Verdict) {
@@ -82,41 +92,41 @@ fn choose_and_mend(session: &Session, args: &FixArgs, mut facts: Facts) -> Resul
     fix::mend(session, args, facts, overrides, Manner::Guided)
 }
 
-/// Whoever declines one GPU's driver may well want another's, which can need much less.
+/// Whoever does not get one GPU's driver may well want another's, which can need much less.
 fn offer_other_gpus(
     session: &Session,
     machine: &Machine,
-    declined: &Verdict,
-    mut ending: Ending,
-) -> Result<Ending> {
-    let all_are_one_makers = |vendor| {
-        let mut gpus = declined
-            .targets
-            .iter()
-            .filter_map(|target| machine.gpu(*target));
-        gpus.all(|gpu| gpu.info.vendor == vendor)
-    };
+    first: &Verdict,
+) -> Result<Option<Ending>> {
+    let asked_about = first
+        .targets
+        .iter()
+        .filter_map(|target| machine.gpu(*target));
+    // One maker's GPUs share a driver. Where the question was about several makers', each is offered alone.
+    let settled = asked_about
+        .map(|gpu| gpu.info.vendor)
+        .all_equal_value()
+        .ok();
     for gpu in machine.expected_gpus() {
-        let was_the_question =
-            declined.targets.contains(&gpu.target()) && all_are_one_makers(gpu.info.vendor);
         let mut args = FixArgs::default();
         args.scope.gpu = Some(gpu.info.id.clone());
         let (_, alone) = session.judge(machine.facts, &args.scope.requirements())?;
-        if was_the_question || alone.ready || alone.repairs().next().is_none() {
+        if settled == Some(gpu.info.vendor) || alone.ready || alone.repairs().next().is_none() {
             continue;
         }
         terminal::print("\n")?;
         if prompts::confirm(&message!(guided_other_gpu, gpu = gpu.name), true, None)? {
-            ending = choose_and_mend(session, &args, machine.facts.clone())?;
-        }
-        if ending.has_changed || !ending.was_declined {
-            break;
+            let ending = choose_and_mend(session, &args, machine.facts.clone())?;
+            if ending.has_changed || !ending.was_declined {
+                return Ok(Some(ending));
+            }
         }
     }
-    Ok(ending)
+    Ok(None)
 }
 
-fn offer_applications(session: &Session) -> Result<()> {
+fn offer_applications(session: &Session) -> Result<Vec<Ending>> {
+    let mut endings = Vec::new();
     let mut installed = gather::os::installed_applications(&session.db);
     while !installed.is_empty() {
         let mut items = vec![message!(guided_no_application)];
@@ -128,9 +138,16 @@ fn offer_applications(session: &Session) -> Result<()> {
         };
         let mut args = FixArgs::default();
         args.scope.view.app = Some(installed.remove(picked - 1).id.clone());
-        fix::run(session, &args)?;
+        let facts = session.facts(&args.scope)?;
+        endings.push(fix::mend(
+            session,
+            &args,
+            facts,
+            RuntimeOverrides::default(),
+            Manner::Command,
+        )?);
     }
-    Ok(())
+    Ok(endings)
 }
 
 /// `None` if the user backs out.

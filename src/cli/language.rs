@@ -47,5 +47,5 @@ fn can_be_shown(language: Language) -> bool {
     let sample = language.during(|| message!(consent_ask_plan));
     let has_wide_letters = console::measure_text_width(&sample) > sample.chars().count();
     let is_text_console = std::env::var_os("TERM").is_some_and(|name| name == "linux");
-    Style::of_stdout().shows_any_letter() && !(has_wide_letters && is_text_console)
+    Style::of_stdout().takes_unicode() && !(has_wide_letters && is_text_console)
 }

@@ -38,11 +38,12 @@ use clap::Parser;
 use clap::error::ErrorKind;
 use session::Session;
 
+use crate::facts::shell;
 use crate::fix::helper;
 use crate::gather;
 use crate::gather::probe;
 use crate::report::{Tone, inert_line};
-use crate::system::{files, interrupt, settings};
+use crate::system::{files, interrupt, process, settings};
 
 /// How a command ended. The value is the exit status of the process.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -130,7 +131,7 @@ fn dispatch(cli: Cli) -> Result<Status> {
     language::choose(&cli).adopt();
     interrupt::install();
     let session = || Session::open(&cli.global);
-    match &cli.command {
+    let status = match &cli.command {
         None => run_without_command(&session()?),
         Some(Command::Check(args)) => check::run(&session()?, args),
         Some(Command::Fix(args)) => fix::run(&session()?, args),
@@ -145,6 +146,25 @@ fn dispatch(cli: Cli) -> Result<Status> {
         Some(Command::Capture(args)) => capture::run(&session()?, args),
         Some(Command::Generate { what }) => generate::run(&session()?, *what),
         Some(Command::VerifyDb) => verify_db::run(&session()?),
+    }?;
+    let names_commands = match cli.command {
+        Some(Command::Check(_) | Command::Fix(_)) => true,
+        None | Some(Command::Undo(_)) => status != Status::Done,
+        _ => false,
+    };
+    if names_commands {
+        say_how_to_start_it();
+    }
+    Ok(status)
+}
+
+/// What is left to do is told in commands, which a copy in a folder of the user's may not answer to.
+fn say_how_to_start_it() {
+    if terminal::is_interactive()
+        && which::which("cldoctor").is_err()
+        && let Some(path) = process::own_path_off_the_system_path()
+    {
+        terminal::say_note(&message!(cli_not_on_path, path = shell::quote(&path)));
     }
 }
 

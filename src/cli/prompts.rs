@@ -41,7 +41,7 @@ pub fn confirm(question: &str, default: bool, details: Option<Details>) -> Resul
 /// The index of the item that is picked, by default the first. `None` if the user backs out.
 pub fn select(question: &str, items: &[String], details: Option<Details>) -> Result<Option<usize>> {
     terminal::say_page(|page| {
-        page.heading(question);
+        page.line(0, question);
         for (number, item) in (1..).zip(items) {
             page.numbered(number, item);
         }

@@ -52,6 +52,12 @@ impl Recipe {
 }
 
 impl Distribution {
+    /// How a person installs `packages`, where cldoctor only advises.
+    pub fn hint_to_install(&self, packages: &str) -> Option<String> {
+        let hint = self.install_hint.as_ref()?;
+        Some(hint.to_string().replace("{packages}", packages))
+    }
+
     /// Every package that a plan can add to a recipe's own.
     pub fn all_packages(&self) -> impl Iterator<Item = &String> {
         let mut lists = vec![&self.loader, &self.development, &self.linker, &self.headers];

@@ -98,7 +98,10 @@ fn build_tool(
     piece: &Piece,
     packages: Packages,
 ) -> Option<Finding> {
-    let finding = |message| Finding::new(Code::BuildToolMissing, Impact::None, name, message);
+    let finding = |message| {
+        Finding::new(Code::BuildToolMissing, Impact::None, name, message)
+            .with_all_evidence(&piece.log)
+    };
     match piece.state {
         PieceState::Missing => Some(install(
             finding(message!(dev_tool_missing, name)),
@@ -106,11 +109,9 @@ fn build_tool(
             packages,
         )),
         // Otherwise its failure only follows from another finding.
-        PieceState::Fails if development.can_build() => Some(
-            finding(message!(dev_tool_fails, name))
-                .with_all_evidence(&piece.log)
-                .advise(message!(dev_point_tool)),
-        ),
+        PieceState::Fails if development.can_build() => {
+            Some(finding(message!(dev_tool_fails, name)).advise(message!(dev_point_tool)))
+        }
         _ => None,
     }
 }
@@ -122,8 +123,8 @@ fn install(finding: Finding, machine: &Machine, packages: Packages) -> Finding {
     if names.is_empty() {
         return finding.advise(message!(dev_install_somehow));
     }
-    if let Some(hint) = distribution.and_then(|it| it.install_hint.as_ref()) {
-        return finding.advise(hint.to_string().replace("{packages}", &names.join(" ")));
+    if let Some(hint) = distribution.and_then(|it| it.hint_to_install(&names.join(" "))) {
+        return finding.advise(hint);
     }
     finding
         .advise(message!(dev_install, packages = names.join(", ")))

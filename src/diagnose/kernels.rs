@@ -129,7 +129,9 @@ impl Kernel<'_> {
                 .filter(|_| reason.is_none())
                 .and_then(|local| self.caveat(local)),
             reason,
-            rounds_up: suggestions.iter().any(|it| it.global != launch.global),
+            rounds_up: suggestions
+                .iter()
+                .any(|it| it.global.is_some() && it.global != launch.global),
             suggestions,
         }
     }
@@ -216,6 +218,13 @@ impl Kernel<'_> {
             local: Some(local),
         };
         if let Some(required) = self.required(dimensions) {
+            // More dimensions make another problem of it, whose size only the user knows.
+            if required.dimensions() > dimensions {
+                return vec![Launch {
+                    global: None,
+                    local: Some(required),
+                }];
+            }
             return vec![with_local(required)];
         }
         let usual = self.largest_group(dimensions, |_, size| size.is_power_of_two());
@@ -293,6 +302,7 @@ mod tests {
             (None, "1024x1024", "32x32", &[("1024x1024", "16x16")]),
             (None, "", "1x1x128", &[("", "8x8x4")]),
             (Some([8, 8, 1]), "100x100", "10x10", &[("104x104", "8x8")]),
+            (Some([8, 8, 1]), "1009", "64", &[("", "8x8")]),
             (Some([64, 1, 1]), "128", "", &[("128", "64")]),
             (Some([2048, 1, 1]), "2048", "2048", &[]),
         ] {

@@ -69,8 +69,9 @@ impl Language {
 
     /// Takes "ru", "ru-RU" and "ru_RU.UTF-8" alike.
     pub fn of_locale(locale: &str) -> Option<Self> {
-        let tag = locale.split(['_', '-', '.', '@']).next()?;
-        Self::all().find(|language| language.tag().eq_ignore_ascii_case(tag))
+        let with_region = locale.split(['.', '@']).next()?.replace('_', "-");
+        let tagged = |tag| Self::all().find(|language| language.tag().eq_ignore_ascii_case(tag));
+        tagged(&with_region).or(tagged(with_region.split('-').next()?))
     }
 
     /// The first of the user's locales, most wanted first, that cldoctor has. "C" asks for English.

@@ -70,7 +70,13 @@ fn each_translated_message_has_the_arguments_of_the_english() {
 
 #[test]
 fn every_question_and_the_guided_run_are_translated() {
-    let topics = ["consent_", "guided_", "prompt_"];
+    let topics = [
+        "cli_windows_",
+        "consent_",
+        "guided_",
+        "prompt_",
+        "undo_question",
+    ];
     let mut english = messages(ENGLISH_TEXT);
     english.retain(|id, _| topics.iter().any(|topic| id.starts_with(topic)));
     for translation in &TRANSLATIONS {

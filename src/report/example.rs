@@ -2,7 +2,7 @@
 
 use super::Page;
 use crate::diagnose::machine::{ClDevice, Machine};
-use crate::facts::{Development, Os, Sdk, shell};
+use crate::facts::{Development, Os, Sdk, shell, text};
 
 /// The program that was written.
 pub struct Example<'a> {
@@ -54,21 +54,14 @@ fn how_to_build(page: &mut Page, machine: &Machine, development: &Development, f
         command(page, machine, &[machine.facts.own_program(), verb, "--dev"]);
     }
     let sdk = development.sdks.first();
-    let (compile, program) = match (machine.os_target.os(), sdk) {
-        (Os::Linux, _) => (vec!["cc", "hello.c", "-o", "hello", "-lOpenCL"], "./hello"),
-        (Os::Macos, _) => (
-            vec!["cc", "hello.c", "-o", "hello", "-framework", "OpenCL"],
-            "./hello",
-        ),
-        (Os::Windows, None) => (
-            vec!["gcc", "hello.c", "-o", "hello", "-lOpenCL"],
-            r".\hello",
-        ),
-        (Os::Windows, Some(sdk)) => (compile_with(sdk, development), r".\hello"),
+    let program = if machine.on_windows() {
+        r".\hello"
+    } else {
+        "./hello"
     };
     page.line(0, &message!(example_build));
     command(page, machine, &["cd", folder]);
-    command(page, machine, &compile);
+    command(page, machine, &compile_line(machine, development));
     page.command(2, program);
 
     let options = Vec::from_iter(sdk.into_iter().flat_map(Sdk::cmake_options));
@@ -82,21 +75,22 @@ fn how_to_build(page: &mut Page, machine: &Machine, development: &Development, f
     }
 }
 
-fn compile_with<'a>(sdk: &'a Sdk, development: &Development) -> Vec<&'a str> {
-    let compiler = development.compiler.path.as_deref().unwrap_or_default();
-    if compiler.ends_with(r"\cl.exe") {
-        vec!["cl", "hello.c", "/I", &sdk.include, &sdk.library]
-    } else {
-        vec![
-            "gcc",
-            "hello.c",
-            "-o",
-            "hello",
-            "-I",
-            &sdk.include,
-            &sdk.library,
-        ]
+/// With the compiler that was tried, or else the one that is usually installed.
+fn compile_line<'a>(machine: &Machine, development: &'a Development) -> Vec<&'a str> {
+    let usual = if machine.on_windows() { "gcc" } else { "cc" };
+    let compiler = match &development.compiler.path {
+        Some(path) if development.compiler_is_chosen => path,
+        Some(path) => text::file_name(path),
+        None => usual,
+    };
+    let mut line = vec![compiler, "hello.c"];
+    match (machine.os_target.os(), development.sdks.first()) {
+        (_, Some(sdk)) if compiler == "cl.exe" => line.extend(["/I", &sdk.include, &sdk.library]),
+        (_, Some(sdk)) => line.extend(["-o", "hello", "-I", &sdk.include, &sdk.library]),
+        (Os::Macos, None) => line.extend(["-o", "hello", "-framework", "OpenCL"]),
+        (_, None) => line.extend(["-o", "hello", "-lOpenCL"]),
     }
+    line
 }
 
 fn command(page: &mut Page, machine: &Machine, argv: &[&str]) {

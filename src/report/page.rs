@@ -10,7 +10,7 @@ use crate::messages::Language;
 const WIDEST: usize = 110;
 const NARROWEST: usize = 20;
 /// Text wraps under its own start only after a label of at most this width.
-const WIDEST_HANGING_LABEL: usize = 20;
+const WIDEST_HANGING_LABEL: usize = 23;
 
 /// What the place that text goes to can show.
 #[derive(Clone, Copy, Default)]
@@ -37,10 +37,14 @@ impl Style {
         Self::of(&Term::stderr())
     }
 
-    /// The console of Windows takes Unicode whatever its code page is, and whoever asks for a
-    /// language can see its letters.
-    pub fn shows_any_letter(self) -> bool {
-        self.unicode || cfg!(windows) || Language::current() != Language::ENGLISH
+    /// The console of Windows takes Unicode whatever its code page is.
+    pub fn takes_unicode(self) -> bool {
+        self.unicode || cfg!(windows)
+    }
+
+    /// Whoever has asked for a language can see its letters, whatever their locale says.
+    fn shows_any_letter(self) -> bool {
+        self.takes_unicode() || Language::current() != Language::ENGLISH
     }
 
     fn of(terminal: &Term) -> Self {

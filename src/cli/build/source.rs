@@ -10,7 +10,10 @@ use crate::system::files::{self, MIB};
 
 const SOURCE_LIMIT: u64 = 16 * MIB;
 /// A line of C, C++ or Python, and no comment, that only a program which calls OpenCL would have.
-const HOST_CODE: &str = r#"(?m)^\s*(#\s*include\s*[<"](CL|OpenCL)/|(import|from) pyopencl)|^[^/*\n]*\bcl(GetPlatformIDs|CreateContext|BuildProgram|EnqueueNDRangeKernel)\s*\("#;
+const CALLS_OPENCL: &str = r"(?m)^\s*(import|from) pyopencl|^[^/*\n]*\b(cl(GetPlatformIDs|CreateContext|BuildProgram|EnqueueNDRangeKernel)\s*\(|cl::[A-Z])";
+/// A file of kernels can have this too, for when the host includes it.
+const INCLUDES_OPENCL: &str = r#"(?m)^\s*#\s*include\s*[<"](CL|OpenCL)/"#;
+const DEFINES_KERNEL: &str = r"\b(__)?kernel\s+(void|__attribute__)";
 
 /// `file` is `path` as messages show it.
 pub fn read(path: &Path, file: &str) -> Result<Vec<u8>> {
@@ -30,8 +33,9 @@ pub fn read(path: &Path, file: &str) -> Result<Vec<u8>> {
 
 /// Asked only after a build has failed, since one file can serve as both.
 pub fn is_host_code(source: &[u8]) -> bool {
-    let pattern = Regex::new(HOST_CODE).expect("it is valid");
-    pattern.is_match(&text::decode(source))
+    let source = text::decode(source);
+    let has = |pattern| Regex::new(pattern).expect("it is valid").is_match(&source);
+    has(CALLS_OPENCL) || (has(INCLUDES_OPENCL) && !has(DEFINES_KERNEL))
 }
 
 pub fn encoding_note(file: &str, source: &[u8]) -> Option<String> {
@@ -67,6 +71,10 @@ mod tests {
             ("#include <CL/cl.h>", true),
             ("  # include \"CL/opencl.hpp\"", true),
             ("import pyopencl as cl", true),
+            (
+                "#ifndef __OPENCL_VERSION__\n#include <CL/cl.h>\n#endif\n__kernel void k() {}",
+                false,
+            ),
             ("err = clBuildProgram (program, 0);", true),
             (
                 "// run with clEnqueueNDRangeKernel(queue)\nkernel void k() {}",

@@ -1,7 +1,8 @@
 /* A first OpenCL program: adds two lists of numbers on a device, and checks the result.
- * To use another device, give its two numbers from "cldoctor devices":  ./hello 1 0 */
+ * To use another device, give its index from "cldoctor devices":  ./hello 1:0 */
 #define CL_TARGET_OPENCL_VERSION 120 /* Every runtime has this version. */
 #define CL_SILENCE_DEPRECATION       /* For macOS. */
+#define _CRT_SECURE_NO_WARNINGS      /* For Visual Studio. */
 #ifdef __APPLE__
 #include <OpenCL/opencl.h>
 #else
@@ -65,8 +66,12 @@ int main(int argc, char **argv) {
         lists[1][i] = 2 * i + 1;
     }
 
-    cl_device_id device = argc == 3 ? pick_device((cl_uint)atoi(argv[1]), (cl_uint)atoi(argv[2]))
-                                    : pick_device(PLATFORM, DEVICE);
+    unsigned platform_index = PLATFORM, device_index = DEVICE;
+    if (argc > 1 && sscanf(argv[1], "%u:%u", &platform_index, &device_index) != 2) {
+        fprintf(stderr, "Name a device by its index, such as 1:0.\n");
+        return 1;
+    }
+    cl_device_id device = pick_device(platform_index, device_index);
     char name[1024];
     check(clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name, name, NULL), "clGetDeviceInfo");
     cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);

@@ -1,6 +1,6 @@
 """A first OpenCL program: adds two lists of numbers on a device, and checks the result.
 
-To use another device, give its two numbers from "cldoctor devices":  python3 hello.py 1 0
+To use another device, give its index from "cldoctor devices":  python3 hello.py 1:0
 """
 
 import sys
@@ -23,11 +23,12 @@ __kernel void add(__global const int *a, __global const int *b, __global int *su
 """
 
 
-def pick_device(platform: int, device: int) -> cl.Device:
+def pick_device(index: str) -> cl.Device:
     try:
+        platform, device = map(int, index.split(":"))
         return cl.get_platforms()[platform].get_devices()[device]
-    except (IndexError, cl.Error):
-        sys.exit(f"There is no device {platform}:{device}. To find out why, run: cldoctor check --app {sys.executable}")
+    except (ValueError, IndexError, cl.Error):
+        sys.exit(f"There is no device {index}. To find out why, run: cldoctor check --app {sys.executable}")
 
 
 def main() -> int:
@@ -35,7 +36,7 @@ def main() -> int:
     b = 2 * a + 1
     total = np.zeros_like(a)
 
-    device = pick_device(*map(int, sys.argv[1:])) if len(sys.argv) == 3 else pick_device(PLATFORM, DEVICE)
+    device = pick_device(sys.argv[1] if len(sys.argv) > 1 else f"{PLATFORM}:{DEVICE}")
     context = cl.Context([device])
     queue = cl.CommandQueue(context)
     kernel = cl.Program(context, SOURCE).build().add

@@ -43,7 +43,7 @@ pub fn run(session: &Session, args: &ExampleArgs) -> Result<Status> {
             .with_context(|| message!(example_cannot_write, path = files::show(&path)))?;
     }
     let written = Example {
-        folder: files::show(&args.folder),
+        folder: files::show(std::path::absolute(&args.folder)?),
         files: templates.iter().map(|(name, _)| *name).collect(),
         device,
     };

@@ -33,6 +33,7 @@ pub enum Manner {
 }
 
 /// How a run ended.
+#[derive(Clone, Copy)]
 pub struct Ending {
     pub status: Status,
     pub has_changed: bool,

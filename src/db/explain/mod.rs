@@ -6,7 +6,7 @@ mod pasted;
 use std::sync::LazyLock;
 
 use opencl_errors::NUMBERS_AND_NAMES;
-pub use pasted::find_in;
+pub use pasted::{Found, find_in};
 use serde::Serialize;
 use strum::VariantArray;
 
@@ -42,48 +42,16 @@ pub static ERRORS: LazyLock<Vec<Explanation>> = LazyLock::new(|| {
         .collect()
 });
 
-/// The words of cldoctor's reports, each with its other names.
-const WORDS: [(&str, &[&str]); 21] = [
-    ("opencl", &[]),
-    ("runtime", &["driver", "opencl-driver"]),
-    (
-        "loader",
-        &[
-            "icd-loader",
-            "ocl-icd",
-            "libopencl",
-            "libopencl.so.1",
-            "opencl.dll",
-        ],
-    ),
-    ("icd", &["icd-file", "registration", "vendor-folder"]),
-    ("platform", &[]),
-    ("device", &[]),
-    ("kernel", &[]),
-    ("smoke-kernel", &["smoke-test"]),
-    (
-        "kernel-driver",
-        &["kernel-module", "graphics-driver", "nouveau", "amdgpu"],
-    ),
-    ("device-node", &["device-access"]),
-    (
-        "work-group",
-        &["workgroup", "work-item", "global-size", "local-size"],
-    ),
-    ("local-memory", &["private-memory"]),
-    ("link-library", &["header", "sdk"]),
-    ("pocl", &[]),
-    ("rusticl", &["mesa", "clover"]),
-    ("rocm", &[]),
-    ("secure-boot", &["mok", "enrolment"]),
-    ("not-allotted", &["allotted"]),
-    ("finding", &["finding-code", "ready"]),
-    ("receipt", &["plan", "recipe", "provisional"]),
-    ("capture", &[]),
-];
+/// The words of cldoctor's reports. The `.names` of each one's message has its other names.
+const WORDS: &str = "opencl runtime loader icd platform device kernel smoke-kernel kernel-driver device-node work-group \
+    local-memory link-library pocl rusticl rocm secure-boot package-source not-allotted finding receipt capture";
 
-pub static TERMS: LazyLock<Vec<Explanation>> =
-    LazyLock::new(|| Vec::from(WORDS.map(|(name, _)| Explanation::load("term", name, None))));
+pub static TERMS: LazyLock<Vec<Explanation>> = LazyLock::new(|| {
+    let words = WORDS.split(' ');
+    words
+        .map(|name| Explanation::load("term", name, None))
+        .collect()
+});
 
 /// What compilers and other programs say, where no finding code tells it all.
 pub static COMPLAINTS: LazyLock<Vec<Explanation>> = LazyLock::new(|| {
@@ -100,9 +68,8 @@ pub static COMPLAINTS: LazyLock<Vec<Explanation>> = LazyLock::new(|| {
 });
 
 impl Explanation {
-    /// The message's id is made from the name, so a test checks it instead of the compiler.
     fn load(prefix: &str, name: &str, number: Option<i32>) -> Self {
-        let id = format!("{prefix}_{}", name.to_lowercase().replace('-', "_"));
+        let id = id_of(prefix, name);
         Self {
             name: name.into(),
             number,
@@ -142,19 +109,32 @@ fn find(typed: &str) -> Option<&'static Explanation> {
     if let Some(number) = number {
         return find_number(number);
     }
-    let name = bare_name(typed);
-    let mut entries = CODES.iter().chain(ERRORS.iter()).chain(COMPLAINTS.iter());
-    entries
-        .find(|entry| bare_name(&entry.name) == name)
-        .or_else(|| find_term(&name))
-        .or_else(|| find_term(name.strip_suffix('s')?))
+    find_fault(typed).or_else(|| {
+        let name = term_called(typed).or(term_called(typed.trim_end_matches('s')))?;
+        TERMS.iter().find(|term| term.name == name)
+    })
 }
 
-fn find_term(name: &str) -> Option<&'static Explanation> {
-    let position = WORDS
-        .iter()
-        .position(|(word, others)| *word == name || others.contains(&name))?;
-    Some(&TERMS[position])
+fn find_fault(typed: &str) -> Option<&'static Explanation> {
+    let name = bare_name(typed);
+    let mut entries = CODES.iter().chain(ERRORS.iter()).chain(COMPLAINTS.iter());
+    entries.find(|entry| bare_name(&entry.name) == name)
+}
+
+fn term_called(typed: &str) -> Option<&'static str> {
+    let typed = bare_name(typed);
+    WORDS.split(' ').find(|word| {
+        let names = || messages::attribute(&id_of("term", word), "names").unwrap_or_default();
+        let names = format!("{word}, {}, {}", names(), messages::in_english(names));
+        names
+            .split(", ")
+            .any(|name| !name.is_empty() && bare_name(name) == typed)
+    })
+}
+
+/// The message's id is made from the name, so a test checks it instead of the compiler.
+fn id_of(prefix: &str, name: &str) -> String {
+    format!("{prefix}_{}", name.to_lowercase().replace('-', "_"))
 }
 
 fn find_number(typed: i64) -> Option<&'static Explanation> {

@@ -7,18 +7,19 @@ use super::{Explanation, find};
 
 const MOST_ENTRIES: usize = 4;
 
-/// What programs print, and the name of the entry that explains it.
-const SAYINGS: [(&str, &str); 11] = [
+/// What programs print, and the name of the entry that explains it. Compilers and linkers speak the
+/// user's language, so their patterns lean on the parts that they do not translate.
+const SAYINGS: [(&str, &str); 9] = [
     (
-        r"(?i)CL[/\\]\w+\.h(pp)?\b.{0,4}(no such file|file not found)|^CL/\w+\.h(pp)?$",
+        r"(^|[\s'])CL[/\\]\w+\.h(pp)?('?: |' file not found|$)",
         "header-not-found",
     ),
     (
-        r"(?i)(cannot find|not found for|unable to find library) -l:?OpenCL|cannot open (input )?file .{1,3}OpenCL\.lib|^-lOpenCL$",
+        r"(^|\bld[.\w]*: .*|cannot find )-l:?OpenCL|LNK1(104|181).*OpenCL\.lib",
         "library-not-found",
     ),
     (
-        r"(undefined reference to|[Uu]ndefined symbol:|unresolved external symbol) .{0,3}(__imp_)?_?cl[A-Z]",
+        r"(undefined reference|[Uu]ndefined symbol|unresolved external|LNK20(01|19)|\(\.text\S*\):).*[^a-zA-Z]cl[A-Z]",
         "undefined-reference",
     ),
     (r"CL_(HPP_)?TARGET_OPENCL_VERSION", "target-version"),
@@ -36,12 +37,16 @@ const SAYINGS: [(&str, &str); 11] = [
         "loader-missing",
     ),
     (r"version .OPENCL_[\d.]+. not found", "loader-shadowed"),
+];
+
+/// The last resort, since a log can say this of one platform and then fail for another reason.
+const NONE_LISTED: [(&str, &str); 2] = [
     (
-        r"(?i)number of platforms\W+0\b|\b(0|no) (OpenCL )?platforms?\b",
+        r"(?i)number of platforms\W+0\b|\b0 (OpenCL )?platforms\b|\bno (OpenCL[\w, ]* )?platforms?\b",
         "CL_PLATFORM_NOT_FOUND_KHR",
     ),
     (
-        r"(?i)number of devices\W+0\b|\b(0|no) (OpenCL )?devices?\b",
+        r"(?i)number of devices\W+0\b|\b0 (OpenCL )?devices\b|\bno (OpenCL )?devices?\b",
         "CL_DEVICE_NOT_FOUND",
     ),
 ];
@@ -54,35 +59,60 @@ const NUMBER: &str =
 /// In a line of this kind, a number is likely to be OpenCL's.
 const ABOUT_AN_ERROR: &str = r"(?i:err|fail|code|status|return|opencl)|\bcl[A-Z]";
 
-/// The whole text as a name or a number; or else the complaints and names in it; or else its numbers.
-pub fn find_in(text: &str) -> Vec<&'static Explanation> {
-    let text = console::strip_ansi_codes(text).replace(['\u{2212}', '\u{2013}'], "-");
+const ABOUT_OPENCL: &str = r"(?i:opencl)|\bcl[A-Z]";
+
+/// What a text has turned out to hold.
+#[derive(Default)]
+pub struct Found {
+    pub entries: Vec<&'static Explanation>,
+    /// Only a number gave them away, and that may be some other library's.
+    pub is_a_guess: bool,
+}
+
+/// The whole text as a name or a number; or else the names and complaints in it; or else its numbers.
+pub fn find_in(text: &str) -> Found {
+    let text = console::strip_ansi_codes(text)
+        .replace(['\u{2212}', '\u{2013}'], "-")
+        .replace(['\u{a0}', '\u{202f}'], " ");
     let text = text.trim().trim_matches(['"', '\'', '`', '?', '.']);
-    if let Some(entry) = find(text) {
-        return vec![entry];
-    }
-    let mut entries = Vec::new();
-    let names = regex(NAME);
-    let names = names.find_iter(text).map(|name| name.as_str()).unique();
-    entries.extend(names.filter_map(find).filter(|entry| is_a_fault(entry)));
-    for (pattern, name) in SAYINGS {
-        if regex(pattern).is_match(text) {
-            entries.extend(find(name));
-        }
+    let mut entries = Vec::from_iter(find(text));
+    let mut is_a_guess = false;
+    if entries.is_empty() {
+        entries = [by_names(text), by_patterns(text, &SAYINGS)].concat();
     }
     if entries.is_empty() {
         entries = by_numbers(text);
+        is_a_guess = !entries.is_empty() && !regex(ABOUT_OPENCL).is_match(text);
     }
-    entries
-        .into_iter()
-        .unique_by(|entry| &entry.name)
-        .take(MOST_ENTRIES)
+    if entries.is_empty() {
+        entries = by_patterns(text, &NONE_LISTED);
+    }
+    let entries = entries.into_iter().unique_by(|entry| &entry.name);
+    Found {
+        entries: entries.take(MOST_ENTRIES).collect(),
+        is_a_guess,
+    }
+}
+
+fn by_names(text: &str) -> Vec<&'static Explanation> {
+    let pattern = regex(NAME);
+    let names = pattern.find_iter(text).map(|name| name.as_str()).unique();
+    names
+        .filter_map(super::find_fault)
+        .filter(|entry| is_a_fault(entry))
         .collect()
 }
 
-/// Success and the glossary's words turn up in any log.
+fn by_patterns(text: &str, patterns: &[(&str, &str)]) -> Vec<&'static Explanation> {
+    let matching = patterns
+        .iter()
+        .filter(|(pattern, _)| regex(pattern).is_match(text));
+    matching.filter_map(|(_, name)| find(name)).collect()
+}
+
+/// Success turns up in any log.
 fn is_a_fault(entry: &Explanation) -> bool {
-    entry.number != Some(0) && !super::TERMS.iter().any(|term| term.name == entry.name)
+    entry.number != Some(0)
 }
 
 fn by_numbers(text: &str) -> Vec<&'static Explanation> {
@@ -112,7 +142,11 @@ mod tests {
     use super::*;
 
     fn names(text: &str) -> String {
-        find_in(text).iter().map(|entry| &entry.name).join(" ")
+        find_in(text)
+            .entries
+            .iter()
+            .map(|entry| &entry.name)
+            .join(" ")
     }
 
     #[test]
@@ -123,6 +157,8 @@ mod tests {
             "0xffffffca",
             "0xFFFFFFFFFFFFFFCA",
             "Error: -54",
+            "Error:\u{a0}-54",
+            "Using platform 0 device 0: clEnqueueNDRangeKernel failed with -54",
             "status=\u{2212}54.",
             "code 4294967242",
             "invalid work group size",
@@ -180,11 +216,44 @@ mod tests {
                 "error[icd-not-registered]: its work-group is fine",
                 "icd-not-registered",
             ),
+            (
+                "a.c:1:10: fatal error: CL/cl.h: Нет такого файла или каталога",
+                "header-not-found",
+            ),
+            (
+                "/usr/bin/ld: impossibile trovare -lOpenCL",
+                "library-not-found",
+            ),
+            (
+                "a.obj : error LNK2019: _main 함수에서 참조되는 _clGetPlatformIDs@12",
+                "undefined-reference",
+            ),
+            (
+                "No OpenCL, HIP or CUDA compatible platform found.",
+                "CL_PLATFORM_NOT_FOUND_KHR",
+            ),
             ("ICD", "icd"),
             ("smoke kernel", "smoke-kernel"),
             ("headers", "link-library"),
         ] {
             assert_eq!(names(text), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_number_with_no_sign_of_opencl_is_only_a_guess() {
+        let guesses = ["exit code -1", "clFinish: -1", "-1"].map(|text| find_in(text).is_a_guess);
+        assert_eq!(guesses, [true, false, false]);
+    }
+
+    #[test]
+    fn a_word_is_known_in_the_users_language_and_in_english() {
+        let russian = crate::messages::Language::of_locale("ru").unwrap();
+        for word in ["Загрузчик", "ICD loader"] {
+            assert_eq!(
+                russian.during(|| super::super::term_called(word)),
+                Some("loader")
+            );
         }
     }
 
@@ -196,6 +265,8 @@ mod tests {
             "gcc-11 -O2 on 2026-12-30",
             "x = -1.5",
             "10 devices",
+            "In file included from /usr/include/CL/cl.h:20:",
+            "cc a.c -lOpenCL",
         ] {
             assert_eq!(names(text), "", "{text}");
         }

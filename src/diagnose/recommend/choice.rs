@@ -58,6 +58,14 @@ impl<'a> Choice<'a> {
         system.runs(&self.recipe)
     }
 
+    /// Without the packages that it conflicts with, since removing one gets a question of its own.
+    pub fn warnings_for_a_newcomer(&self) -> impl Iterator<Item = &String> {
+        let conflicts = conflicts_of(&self.recipe);
+        self.warnings
+            .iter()
+            .filter(move |warning| Some(*warning) != conflicts.as_ref())
+    }
+
     /// What a person must do where cldoctor changes nothing.
     pub fn instructions(&self, system: &OsTarget) -> Vec<String> {
         if let Some(page) = &self.page {
@@ -101,10 +109,8 @@ impl<'a> Choice<'a> {
             .chain(&self.recipe.packages)
             .chain(loader)
             .join(" ");
-        match distribution.and_then(|distribution| distribution.install_hint.as_ref()) {
-            Some(hint) => hint.to_string().replace("{packages}", &packages),
-            None => message!(recommend_install_packages, packages),
-        }
+        let hint = distribution.and_then(|it| it.hint_to_install(&packages));
+        hint.unwrap_or(message!(recommend_install_packages, packages))
     }
 }
 
@@ -122,13 +128,15 @@ pub fn any_version<'a>(machine: &Machine<'a>, runtime: &'a Runtime) -> Option<Ch
     Some(Choice::new(runtime, recipe, why, Vec::new()))
 }
 
-fn warnings_of(recipe: &Recipe) -> Vec<String> {
-    let mut warnings = Vec::new();
+fn conflicts_of(recipe: &Recipe) -> Option<String> {
     let conflicts = recipe.conflicts.iter().cloned();
-    let packages = conflicts.reduce(|list, next| message!(recommend_list_of_conflicts, list, next));
-    if let Some(packages) = packages {
-        warnings.push(message!(recommend_conflicts, packages));
-    }
+    let packages =
+        conflicts.reduce(|list, next| message!(recommend_list_of_conflicts, list, next))?;
+    Some(message!(recommend_conflicts, packages))
+}
+
+fn warnings_of(recipe: &Recipe) -> Vec<String> {
+    let mut warnings = Vec::from_iter(conflicts_of(recipe));
     warnings.extend(recipe.note.iter().map(String::from));
     match recipe.verified {
         Verified::Lab => {}

@@ -145,9 +145,8 @@ fn install(finding: Finding, machine: &Machine, package: LoaderPackage) -> Findi
     let has_manager = machine.os_target.manager().is_some();
     if !has_manager
         && let Some(distribution) = machine.os_target.distribution
-        && let Some(hint) = &distribution.install_hint
+        && let Some(hint) = distribution.hint_to_install(&names.join(" "))
     {
-        let hint = hint.to_string().replace("{packages}", &names.join(" "));
         return finding.advise(match package {
             LoaderPackage::Library => message!(loader_install_by_hand, hint),
             LoaderPackage::Development => message!(loader_install_development_by_hand, hint),

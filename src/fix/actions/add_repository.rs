@@ -174,7 +174,8 @@ fn host_of(url: &str) -> &str {
 
 /// dnf would import the key unasked; doing it here puts it in the plan and in the receipt.
 fn for_rpm(repository: &Repository, folder: &str) -> Operations {
-    let Repository { id, name, url, .. } = repository;
+    let Repository { id, url, .. } = repository;
+    let name = repository.name.english();
     let path = format!("/etc/pki/rpm-gpg/cldoctor-{id}.asc");
     let mut content = format!(
         "[cldoctor-{id}]\nname={name}\nbaseurl={url}\nenabled=1\ngpgcheck=1\ngpgkey=file://{path}\n"
@@ -216,6 +217,24 @@ mod tests {
             commands(&action, &context_for("fedora")),
             ["rpm --import /etc/pki/rpm-gpg/cldoctor-intel-oneapi-rpm.asc"]
         );
+    }
+
+    #[test]
+    fn its_files_are_the_same_in_every_language() {
+        for context in [debian(), context_for("fedora")] {
+            for repository in &context.db.repository {
+                let contents = || {
+                    let writes = AddRepository(repository.id.clone())
+                        .operations(&context)
+                        .unwrap()
+                        .writes;
+                    Vec::from_iter(writes.into_iter().map(|write| write.content))
+                };
+                for language in crate::messages::Language::all() {
+                    assert_eq!(language.during(contents), contents());
+                }
+            }
+        }
     }
 
     #[test]

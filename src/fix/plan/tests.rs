@@ -3,8 +3,10 @@
 use super::*;
 use crate::db::Builder;
 use crate::diagnose::saved_machines::{self, DB};
+use crate::diagnose::verdict::judge;
 use crate::facts::{Facts, IcdFault, Inventory, KeyState, Observed};
 use crate::fix::actions::{LoadUvm, MakeKey, QueueKey, Recover, VerifyModule};
+use crate::messages::Language;
 
 const BARE: &str = "detection-a_bare_machine_lacks_the_loader_and_a_driver-1";
 const BARE_NVIDIA: &str = "detection-each_vendors_gpu_is_named_and_gets_its_driver-3";
@@ -37,6 +39,41 @@ fn inventory(facts: &mut Facts) -> &mut Inventory {
     match &mut facts.packages.inventory {
         Some(Observed::Known(inventory)) => inventory,
         _ => panic!("the saved machine has no inventory"),
+    }
+}
+
+#[test]
+fn every_saved_machine_gets_the_same_verdict_commands_and_files_in_every_language() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/replay/machines");
+    for file in std::fs::read_dir(folder).unwrap() {
+        let path = file.unwrap().path();
+        let facts = saved_machines::facts(path.file_stem().unwrap().to_str().unwrap());
+        let decisions = || {
+            let machine = Machine::new(&facts, &DB);
+            let verdict = judge(
+                &machine,
+                saved_machines::findings(&facts),
+                &Default::default(),
+            )
+            .unwrap();
+            let plan = plan(&machine, &verdict, &RuntimeOverrides::default()).unwrap();
+            let codes = Vec::from_iter(
+                verdict
+                    .findings
+                    .iter()
+                    .map(|(severity, it)| (*severity, it.code)),
+            );
+            let steps = plan.steps.into_iter().map(|step| {
+                let contents =
+                    Vec::from_iter(step.operations.writes.into_iter().map(|it| it.content));
+                (step.operations.commands, contents, step.consent)
+            });
+            (verdict.ready, codes, Vec::from_iter(steps))
+        };
+        let english = decisions();
+        for language in Language::all() {
+            assert_eq!(language.during(decisions), english, "{}", path.display());
+        }
     }
 }
 

@@ -105,7 +105,11 @@ impl Trials<'_> {
         let cmake = self.tool("cmake", &arguments);
         // CMake builds nothing without make, and the two are installed together.
         if cfg!(unix) && cmake.state == PieceState::Fails && which::which("make").is_err() {
-            return Piece::default();
+            let log = vec![message!(dev_make_missing)];
+            return Piece {
+                log,
+                ..Piece::default()
+            };
         }
         cmake
     }
@@ -123,7 +127,7 @@ impl Trials<'_> {
         command.env("LC_ALL", "C");
         let (state, log) = match process::output_of(&mut command, self.timeout) {
             Ok(output) if output.succeeded() => (PieceState::Works, Vec::new()),
-            Ok(output) => (PieceState::Fails, telling_lines(&output.stderr)),
+            Ok(output) => (PieceState::Fails, first_complaints(&output.stderr)),
             Err(error) => (PieceState::Fails, vec![format!("{error:#}")]),
         };
         let path = Some(files::show(path));
@@ -143,7 +147,7 @@ fn found(path: Option<PathBuf>) -> Piece {
 }
 
 /// The first lines, less the compiler's quotes of the source and its closing remarks.
-fn telling_lines(complaints: &str) -> Vec<String> {
+fn first_complaints(complaints: &str) -> Vec<String> {
     let is_noise = |line: &str| {
         line.is_empty()
             || line.contains(" | ")

@@ -56,7 +56,8 @@ fn describe(piece: &Piece, success: String) -> (Tone, String) {
         (PieceState::Works, None) => (Tone::Good, success),
         (PieceState::Found, Some(path)) => (Tone::Good, message!(dev_row_found, path)),
         (PieceState::Fails, _) => (Tone::Bad, message!(dev_row_fails)),
-        _ => (Tone::Bad, message!(dev_row_missing)),
+        _ if piece.log.is_empty() => (Tone::Bad, message!(dev_row_missing)),
+        _ => (Tone::Bad, piece.log.join(" ")),
     }
 }
 

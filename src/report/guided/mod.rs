@@ -50,12 +50,13 @@ pub fn next_step(page: &mut Page, machine: &Machine) {
     command(page, machine, &["example", "hello"]);
 }
 
-pub fn way_back(page: &mut Page, machine: &Machine) {
+/// Each `undo` takes back one of the run's fixes.
+pub fn way_back(page: &mut Page, machine: &Machine, fixes: usize) {
     page.tagged(
         0,
         &message!(guided_label_way_back),
         Tone::Strong,
-        &message!(guided_way_back),
+        &message!(guided_way_back, count = fixes),
     );
     command(page, machine, &["undo"]);
 }

@@ -60,7 +60,7 @@ pub fn choice(advice: &Advice, position: usize, choice: &Choice) -> String {
 /// What comes before the first question, which is the one about a kernel driver if there is any.
 pub fn warnings(page: &mut Page, plan: &Plan) {
     for choice in plan.choices() {
-        for warning in &choice.warnings {
+        for warning in choice.warnings_for_a_newcomer() {
             page.note(0, &format!("{}: {warning}", choice.name()));
         }
     }

@@ -32,13 +32,29 @@ pub fn render(page: &mut Page, machine: &Machine, verdict: &Verdict) {
         ));
     }
     for (severity, finding) in &verdict.findings {
-        if *severity != Severity::Note && !is_part_of_a_missing_driver(finding, verdict) {
-            let tone = if *severity == Severity::Error {
-                Tone::Bad
-            } else {
-                Tone::Caution
-            };
-            lines.push((tone, format!("{}.", finding.message)));
+        if is_part_of_a_missing_driver(finding, verdict) {
+            continue;
+        }
+        let gpus = machine
+            .gpus
+            .iter()
+            .filter(|gpu| finding.impact.covers(gpu.target()));
+        let gpu = gpus.exactly_one().ok();
+        let text = match gpu {
+            Some(gpu) if !finding.message.contains(&gpu.name) => {
+                message!(guided_state, subject = gpu.name, state = finding.message)
+            }
+            _ => format!("{}.", finding.message),
+        };
+        match severity {
+            Severity::Error => lines.push((Tone::Bad, with_remedy_by_hand(text, finding))),
+            // Until a GPU has its driver, its other flaws can wait.
+            Severity::Warning
+                if gpu.is_none_or(|gpu| !is_without_driver(gpu.target(), verdict)) =>
+            {
+                lines.push((Tone::Caution, text))
+            }
+            _ => {}
         }
     }
     for (count, (tone, text)) in lines.into_iter().dedup_by_with_count(|a, b| a.1 == b.1) {
@@ -64,12 +80,29 @@ fn state_of(target: ComputeTarget, machine: &Machine, verdict: &Verdict) -> (Ton
     } else {
         Tone::Caution
     };
-    let mut findings = verdict.findings.iter();
-    if findings.any(|(_, finding)| finding.impact.covers(target) && lacks_driver(finding)) {
+    if is_without_driver(target, verdict) {
         (tone, message!(guided_lacks_driver))
     } else {
         (tone, message!(guided_does_not_work))
     }
+}
+
+/// The plan will not mend it, which the user must know before they agree to the rest.
+fn with_remedy_by_hand(text: String, error: &Finding) -> String {
+    match &error.remedy {
+        Some(remedy) if remedy.repairs.is_empty() && remedy.awaits.is_none() => {
+            format!(
+                "{text} {}",
+                message!(guided_by_hand, remedy = remedy.summary)
+            )
+        }
+        _ => text,
+    }
+}
+
+fn is_without_driver(target: ComputeTarget, verdict: &Verdict) -> bool {
+    let mut findings = verdict.findings.iter();
+    findings.any(|(_, finding)| finding.impact.covers(target) && lacks_driver(finding))
 }
 
 /// To a newcomer the kernel driver, the runtime and the loader are one driver, installed in one go.
@@ -83,6 +116,9 @@ fn lacks_driver(finding: &Finding) -> bool {
         .repairs()
         .iter()
         .any(|repair| matches!(repair, Repair::Runtime(_)));
-    finding.code == Code::RuntimeNotInstalled
-        || (finding.code == Code::KernelDriverNotBound && installs_one)
+    installs_one
+        && matches!(
+            finding.code,
+            Code::RuntimeNotInstalled | Code::KernelDriverNotBound
+        )
 }

@@ -124,11 +124,11 @@ fn the_examples_pick_the_working_device_and_respect_its_limit() {
         m.user(&format!("POCL_MAX_WORK_GROUP_SIZE=24 {program}"))
             .exits(0)
             .says(RIGHT);
-        m.user(&format!("{program} 7 0"))
+        m.user(&format!("{program} 7:0"))
             .exits(1)
             .says("no device 7:0");
     }
-    m.user("./hello 0 0").exits(1).says("cldoctor explain -11");
+    m.user("./hello 0:0").exits(1).says("cldoctor explain -11");
     m.user("sed -i 's/a.i. + b.i.;/a[i];/' c/hello.c; cc c/hello.c -o hello -lOpenCL; ./hello")
         .exits(1)
         .says("0 of 1000");
@@ -186,7 +186,14 @@ fn explain_takes_what_real_tools_print() {
         .exits(0)
         .says("CL_INVALID_WORK_GROUP_SIZE:")
         .lacks("-55");
-    m.user("echo hello | cldoctor explain").exits(2);
+    m.user("echo hello | cldoctor explain -").exits(2);
+    m.user("echo hello | cldoctor explain")
+        .exits(0)
+        .says("Finding codes")
+        .says("holds no error");
+    m.user("cldoctor explain cannot find -lOpenCL")
+        .exits(0)
+        .says("library-not-found");
     m.user("cldoctor explain < <(sleep 20 2>&-)")
         .exits(0)
         .says("Finding codes");

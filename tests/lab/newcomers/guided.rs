@@ -34,7 +34,7 @@ fn snapshot_first_screens(name: &str, m: &Machine) {
         let lines = terminal.lines();
         assert_fits_a_screen(&lines);
         screens += &format!("--- {locale}\n{}\n\n", lines.join("\n"));
-        terminal.send("\x04").send("\x04").wait().exits(1);
+        terminal.ctrl_c().wait().exits(130);
     }
     insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
         insta::assert_snapshot!(name, screens);
@@ -137,6 +137,7 @@ fn without_sudo_the_su_line_works() {
         .send("\r")
         .wait()
         .exits(1);
+    let run = run.says("Where a command says cldoctor, type /opt/mine/cldoctor");
     let line = run
         .stdout
         .lines()
