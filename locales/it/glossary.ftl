@@ -9,7 +9,7 @@ complaint_library_not_found = il linker non trova la libreria di link di OpenCL
     .windows = `cldoctor check --dev` indica la cartella da aggiungere al progetto.
 
 complaint_undefined_reference = il programma non è collegato a OpenCL
-    .causes = Nel comando -lOpenCL manca, oppure precede i file sorgente, e lì il linker lo scarta. Se mancano solo le funzioni più recenti, la libreria di link è più vecchia degli header.
+    .causes = Il comando non contiene -lOpenCL, oppure lo mette prima dei file sorgente, dove il linker lo scarta. Se mancano solo le funzioni più recenti, la libreria di link è più vecchia degli header.
     .next = Mettilo per ultimo: `cc hello.c -o hello -lOpenCL`. Con CMake, collega il programma a OpenCL::OpenCL.
     .windows = Aggiungi OpenCL.lib agli input del linker e compila per x64.
 
@@ -124,7 +124,7 @@ term_package_source = un server da cui il sistema installa il software
 term_not_allotted = questa GPU non è destinata a questa sessione
     .names = non assegnata
     .causes = Uno scheduler, un container o la configurazione di una macchina virtuale non la rende disponibile. Non è un guasto, e cldoctor non esegue mai calcoli su una GPU del genere.
-    .next = `cldoctor check` dice che cosa la trattiene e come renderla disponibile.
+    .next = `cldoctor check` dice che cosa impedisce di usarla e come renderla disponibile.
 
 term_finding = un problema rilevato da cldoctor, con i suoi riscontri e il rimedio
     .names = problema

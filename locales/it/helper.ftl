@@ -38,7 +38,7 @@ helper_cause_read_only = Una parte del sistema è montata in sola lettura. Rendi
 helper_cause_removal_prevented = I pacchetti sono cambiati all'ultimo momento, e al gestore dei pacchetti è stato impedito di rimuoverne uno.
 helper_database_broken_by_us = Il database dei pacchetti non è integro: { $why }. Le altre installazioni falliranno finché non sarà riparato: lo riparano sia "cldoctor fix" sia "cldoctor undo".
 helper_database_broken_by_another = Il database dei pacchetti non è integro: { $why }. Le altre installazioni falliranno finché non sarà riparato: di solito lo ripara "sudo { $command }".
-helper_nvidia_packages_remain = I pacchetti NVIDIA sono ancora installati e impediscono il caricamento dell'altro driver del kernel, ma anche il loro potrebbe non caricarsi. Non riavviare finché "cldoctor fix" non è riuscito o i pacchetti non sono stati rimossi; "cldoctor undo" rimuove quelli installati da cldoctor.
+helper_nvidia_packages_remain = I pacchetti NVIDIA sono ancora installati e impediscono il caricamento dell'altro driver del kernel, ma anche il loro potrebbe non caricarsi. Non riavviare prima di aver eseguito con successo "cldoctor fix" o di aver rimosso quei pacchetti; "cldoctor undo" rimuove quelli installati da cldoctor.
 
 helper_label_interrupted = Interrotto.{" "}
 helper_no_step_cut_off = Nessun passaggio è stato lasciato a metà.

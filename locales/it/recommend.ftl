@@ -23,7 +23,7 @@ recommend_no_recipe = cldoctor non ha una procedura di installazione per questo 
 recommend_no_fitting_version = questa GPU richiede { $requirement }, mentre { $system } dispone di { $versions }
 recommend_not_in_lists = nessun pacchetto negli elenchi di { $system } gestisce questa GPU
 recommend_nvidia_vgpu = questa è una porzione di GPU (una vGPU), che solo il driver guest NVIDIA GRID può usare: chiedi al tuo fornitore cloud o all'amministratore la versione adatta all'host
-recommend_nvidia_kernel_too_new = nessun driver del kernel per questa GPU si compila per Linux { $linux }: usa un kernel più vecchio, ad esempio quello originale di questa versione della distribuzione, e rimuovi questo kernel
+recommend_nvidia_kernel_too_new = nessun driver del kernel per questa GPU si compila per Linux { $linux }: usa un kernel più vecchio, ad esempio quello originale di questa versione della distribuzione, e rimuovi quello troppo recente
 recommend_nvidia_cannot_enrol = questo kernel carica solo driver del kernel firmati, questo driver va compilato qui e manca shim per registrarne la chiave: disattiva Secure Boot e module.sig_enforce, oppure firma il driver con la chiave che firma il tuo kernel
 recommend_nvidia_not_signed = questo kernel carica solo driver del kernel firmati, e cldoctor non può far firmare questo driver: installalo con lo strumento del sistema e firmalo con la chiave che firma il tuo kernel
 recommend_nvidia_no_shared_version = un computer ha un solo driver del kernel NVIDIA, e nessuno supporta sia questa scheda sia quella più recente
@@ -31,7 +31,7 @@ recommend_nvidia_no_package_for_module = è installato il driver del kernel NVID
 
 recommend_macos_built_in = non c'è alcun runtime da installare: OpenCL fa parte di macOS
 recommend_macos_limits = si ferma a OpenCL 1.2, e Apple silicon non ha la doppia precisione
-recommend_unknown_system = cldoctor non conosce { $system }, quindi non vi modifica nulla: con il suo gestore dei pacchetti installa un loader OpenCL (spesso chiamato ocl-icd) e un runtime, ad esempio PoCL per la CPU
+recommend_unknown_system = cldoctor non conosce { $system }, quindi non vi modifica nulla: con il gestore dei pacchetti del sistema, installa tu un loader OpenCL (spesso chiamato ocl-icd) e un runtime, ad esempio PoCL per la CPU
 recommend_system_is_newer = { $system } è più recente del database di cldoctor, quindi si usano le regole per { $distribution } { $version }
 recommend_system_ended_on = il supporto di { $system } è terminato in data { $day }
 recommend_system_ended = il supporto di { $system } è terminato
