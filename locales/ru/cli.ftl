@@ -47,5 +47,5 @@ cli_typed_gpu_nearest = { $product } (ближе всего к { $typed })
 cli_verify_db_nothing_to_verify = дополнение к базе данных не добавляет ни скачиваемых файлов, ни репозиториев
 cli_verify_db_ok = в порядке
 cli_verify_db_failed = ОШИБКА
-cli_explain_guess = найдено только число. Объяснение ниже верно, если его вернул вызов OpenCL.
+cli_explain_guess = найдено только число. Объяснение ниже верно, если это число получено от вызова OpenCL.
 cli_not_on_path = cldoctor нет в вашем PATH. В командах вместо cldoctor вводите { $path }

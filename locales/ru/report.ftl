@@ -67,7 +67,7 @@ report_junit_not_run = тестовое ядро на этом устройст�
 
 report_build_device_built = Устройство { $index } { $name }: собрано
 report_build_device_failed = Устройство { $index } { $name }: { $error }
-report_build_kernel_at_fault = Дело в вашем ядре OpenCL или его параметрах, а не в установке:
+report_build_kernel_at_fault = Дело в вашем ядре OpenCL или параметрах его сборки, а не в установке:
 report_build_kernel_at_fault_why = собственное ядро cldoctor на этом устройстве собирается и выполняется.
 report_build_installation_at_fault = Дело в установке, а не в вашем ядре OpenCL:
 report_build_installation_at_fault_why = на этом устройстве не работает и собственное небольшое ядро cldoctor.

@@ -45,7 +45,7 @@ shortfall_too_few_with = { $count ->
     [one] требовалось { $count } работающее устройство, у которого есть { $minimums }; найдено: { $found_count }
     [few] требовалось { $count } работающих устройства, у которых есть { $minimums }; найдено: { $found_count }
     [many] требовалось { $count } работающих устройств, у которых есть { $minimums }; найдено: { $found_count }
-   *[other] требовалось { $count } работающего устройства, у которых есть { $minimums }; найдено: { $found_count }
+   *[other] требовалось { $count } работающего устройства, у которого есть { $minimums }; найдено: { $found_count }
 }
 shortfall_working_here = работающие здесь устройства: { $devices }
 shortfall_no_devices = ни одного
