@@ -14,7 +14,7 @@ fix_dry_run_ready = 할 일이 없습니다. 이 컴퓨터는 준비되어 있�
 fix_dry_run_cannot_help = 여기서는 cldoctor가 변경할 수 있는 것이 없습니다.
 fix_dry_run_done = 모의 실행이었습니다. 아무것도 변경하지 않았습니다.
 fix_uncovered_more = 이 작업은 끝났지만 다른 문제가 더 드러났습니다.
-fix_untrusted_overlay = 오버레이 { $folder } 폴더는 root 전용이 아니므로 조언에만 쓰이며, root가 설치할 항목을 결정할 수는 없습니다.
+fix_untrusted_overlay = 오버레이 { $folder } 폴더는 root 전용이 아니므로 조언에만 쓰이며, root 권한으로 설치할 항목을 정하는 데는 쓰이지 않습니다.
 
 fix_nothing_to_do = 할 일이 없습니다.
 fix_nothing_changed = 아무것도 변경하지 않았습니다.

@@ -29,7 +29,7 @@ guided_mark_proprietary = 독점 소프트웨어
 guided_steps = 관리자 권한으로 다음 작업을 합니다:
 guided_new_source = 이 컴퓨터가 아직 사용하지 않는 저장소에서 소프트웨어를 받습니다:
 guided_step_from = { $step }(출처: { $hosts })
-guided_other_gpu = { $gpu }만 따로 설정할 수 있습니다. 살펴보시겠습니까?
+guided_other_gpu = { $gpu } 장치는 따로 설정할 수 있습니다. 살펴보시겠습니까?
 
 guided_ready = { $devices }에서 간단한 OpenCL 테스트를 통과했습니다.
 guided_next = OpenCL이 필요한 프로그램을 시작하세요. 첫 프로그램을 직접 만들려면:
@@ -39,6 +39,6 @@ guided_way_back = { $count ->
     [1] 아래 명령이 방금 변경한 내용을 되돌립니다.
    *[other] 방금 변경한 내용을 되돌리려면 아래 명령을 { $count }번 실행하세요.
 }
-guided_which_application = 프로그램마다 조건이 다릅니다. OpenCL을 사용할지 하나 골라 검사하시겠습니까?
+guided_which_application = 프로그램마다 조건이 다릅니다. 이 중 하나를 골라 그 프로그램이 OpenCL을 사용하는지 검사하시겠습니까?
 guided_no_application = 아니요, 끝내기
 guided_by_hand = cldoctor가 직접 고칠 수 없는 문제입니다: { $remedy }.

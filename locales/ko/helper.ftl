@@ -10,7 +10,7 @@ helper_unreadable_request = 요청을 읽을 수 없습니다
 helper_untrusted_overlay = root가 아닌 사용자도 데이터베이스 오버레이에 쓸 수 있습니다
 helper_nothing_downloaded = 다운로드된 것이 없습니다
 helper_cannot_create_folder = { $folder } 폴더를 만들 수 없습니다
-helper_untrusted_folder = { $folder } 폴더는 root가 아닌 사용자도 쓸 수 있으므로 신뢰하지 않습니다
+helper_untrusted_folder = { $folder } 폴더는 root가 아닌 사용자에게도 쓰기 권한이 있으므로 신뢰하지 않습니다
 helper_already_running = 다른 cldoctor 또는 그것이 시작한 패키지 관리자가 이 컴퓨터를 변경하고 있습니다. 끝난 뒤에 다시 시도하세요
 
 helper_waiting_for_lock = 다른 프로그램이 패키지 관리자 사용을 마칠 때까지 최대 { $seconds }초 기다립니다.
@@ -35,7 +35,7 @@ helper_cause_disk_full = 디스크가 가득 찼습니다. 여유 공간을 확�
 helper_cause_locked = 다른 프로그램이 패키지 관리자를 사용하고 있습니다. 자동 업데이트일 수 있습니다. 끝날 때까지 기다리세요.
 helper_cause_offline = 패키지 서버에 연결할 수 없습니다. 네트워크를 확인하세요. 프록시를 사용한다면 패키지 관리자 자체의 설정에 프록시를 지정하세요.
 helper_cause_read_only = 시스템의 일부가 읽기 전용으로 마운트되어 있습니다. 쓸 수 있게 바꾸세요.
-helper_cause_removal_prevented = 마지막 순간에 패키지 상태가 바뀌어, 패키지 관리자가 패키지를 제거하려는 것을 막았습니다.
+helper_cause_removal_prevented = 마지막 순간에 패키지 상태가 바뀌어, 패키지 관리자의 패키지 제거 시도가 차단되었습니다.
 helper_database_broken_by_us = 패키지 데이터베이스가 온전하지 않습니다: { $why }. 복구하기 전에는 다른 설치도 실패합니다. "cldoctor fix"와 "cldoctor undo" 중 어느 것을 실행해도 복구됩니다.
 helper_database_broken_by_another = 패키지 데이터베이스가 온전하지 않습니다: { $why }. 복구하기 전에는 다른 설치도 실패합니다. 보통 "sudo { $command }" 명령으로 복구됩니다.
 helper_nvidia_packages_remain = NVIDIA 패키지가 아직 설치되어 있어 다른 커널 드라이버의 로드를 막고 있으며, NVIDIA 커널 드라이버도 로드되지 않을 수 있습니다. "cldoctor fix"가 성공하거나 이 패키지가 제거되기 전에는 재부팅하지 마세요. "cldoctor undo"는 그중 cldoctor가 설치한 패키지를 제거합니다.

@@ -39,7 +39,7 @@ way_back_replacement_stays = 컴퓨터에 어느 쪽도 남지 않는 일이 없
 way_back_would_remove_others = { $others } 패키지를 제거하지 않고는 { $packages } 패키지를 복원할 수 없습니다
 
 receipt_unusable = { $path } 변경 기록을 사용할 수 없습니다
-receipt_untrusted = root가 아닌 사용자도 쓸 수 있으므로 신뢰하지 않습니다
+receipt_untrusted = root가 아닌 사용자에게도 쓰기 권한이 있으므로 신뢰하지 않습니다
 receipt_damaged = 손상되었거나 중간에 잘렸습니다
 receipt_without_version = receipt_version이 없습니다
 receipt_too_new = 더 새로운 cldoctor가 작성했습니다(형식 { $version }). 그 버전을 사용하세요
