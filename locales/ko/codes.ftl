@@ -103,7 +103,7 @@ code_runtime_fails_at_exit = 런타임 때문에 프로그램이 끝날 때 비�
 
 code_runtime_conflict = 두 런타임을 함께 로드할 수 없습니다
     .causes = 각각은 작동하지만, 서로 충돌하는 라이브러리 사본을 가져옵니다. Mesa와 ROCm의 LLVM이 가장 흔한 예입니다.
-    .next = GPU마다 런타임을 하나만 두세요. `cldoctor fix` 명령이 남는 런타임을 비활성화합니다. 둘 다 쓰려면 프로그램마다 OCL_ICD_VENDORS에 별도의 폴더를 지정하세요.
+    .next = GPU마다 런타임을 하나만 두세요. `cldoctor fix` 명령이 불필요한 쪽 런타임을 비활성화합니다. 둘 다 쓰려면 프로그램마다 OCL_ICD_VENDORS에 별도의 폴더를 지정하세요.
 
 code_rusticl_not_enabled = 이 장치에 Mesa의 Rusticl이 켜져 있지 않습니다
     .causes = RUSTICL_ENABLE에 GPU의 Mesa 드라이버(radeonsi, iris, llvmpipe)를 지정하지 않으면 Rusticl은 장치를 표시하지 않습니다. 값을 1로 설정하면 아무것도 켜지지 않습니다.
@@ -127,9 +127,9 @@ code_icd_file_malformed = 런타임의 등록 정보 형식이 잘못되었습�
     .next = `cldoctor fix` 명령이 파일을 다시 작성합니다.
     .windows = 레지스트리 항목의 형식이 잘못되었습니다. Vendors 키에서는 값이 0인 REG_DWORD여야 하며, 이보다 긴 값이 있으면 그 뒤의 모든 항목이 가려집니다.
 
-code_icd_path_unresolvable = 등록된 라이브러리가 없습니다
+code_icd_path_unresolvable = 등록된 라이브러리 파일이 존재하지 않습니다
     .causes = ICD 파일이 삭제되거나 옮겨진 라이브러리를 가리킵니다(업그레이드 때문인 경우가 많습니다). 또는 경로 없이 이름만 적혀 있는데 그 라이브러리가 라이브러리 경로에 없습니다.
-    .next = `cldoctor fix` 명령이 파일이 ICD를 가리키도록 고치거나 런타임을 다시 설치합니다.
+    .next = `cldoctor fix` 명령이 ICD를 가리키도록 파일을 고치거나 런타임을 다시 설치합니다.
     .windows = 레지스트리 항목이 없어진 DLL을 가리킵니다. 업데이트 후에 흔히 생깁니다. 항목을 삭제하고, 그 DLL이 다른 항목에도 없으면 그래픽 드라이버를 다시 설치하세요.
 
 code_duplicate_icd = 런타임이 두 번 등록되어 있습니다
@@ -219,7 +219,7 @@ code_app_without_opencl = 프로그램이 OpenCL을 사용하는 흔적이 없�
     .causes = 많은 프로그램에 OpenCL이 있는 빌드와 없는 빌드가 따로 있습니다. 프로그램이 CUDA, HIP, Vulkan을 대신 쓰거나, cldoctor가 볼 수 없는 플러그인으로 OpenCL을 로드할 수도 있습니다.
     .next = OpenCL이 있는 빌드를 구하거나, 실제로 연산을 하는 프로그램이나 플러그인을 지정하세요.
 
-code_app_refuses_device = 프로그램이 정상 작동하는 장치를 사용하지 않습니다
+code_app_refuses_device = 장치는 정상이지만 프로그램이 사용을 거부합니다
     .causes = 프로그램마다 자체 규칙이 있습니다. CPU 장치를 쓰지 않는 경우가 많고, 특정 런타임, 오래된 버전, 어떤 기능이 없는 장치를 거부하기도 합니다.
     .next = "cldoctor fix --app NAME" 명령을 실행하세요. 프로그램이 받아들이는 런타임이 있으면 설치합니다.
 
@@ -273,6 +273,6 @@ code_not_tested = 테스트할 수 없었습니다
     .causes = 32비트 프로그램이나, 실행해 봐야만 결과를 알 수 있는 스크립트는 검사 프로세스로 대신할 수 없습니다. 컨테이너 안에서 cldoctor가 실행되지 않을 수도 있고, musl 빌드의 cldoctor는 glibc 런타임을 로드할 수 없습니다. 테스트하지 않은 것은 절대 준비됨으로 표시하지 않습니다.
     .next = 다른 문제를 해결하고, --app 옵션으로 실제 실행 파일을 지정하세요.
 
-code_requirement_unmet = 컴퓨터가 요청한 조건을 충족하지 않습니다
+code_requirement_unmet = 요청한 조건을 이 컴퓨터가 충족하지 않습니다
     .causes = OpenCL이 작동하더라도 --require, --vendor, --min-devices, --min-opencl, --min-memory, --extension 또는 --deny 옵션의 조건에는 맞지 않습니다. 장치가 보고하지 않는 항목은 충족하지 않은 것으로 봅니다.
     .next = 조건을 `cldoctor devices` 결과와 비교하세요.

@@ -1,5 +1,5 @@
 nvidia_enrolment_steps = 다음 부팅 때 파란색 "MOK management" 화면이 10초 동안 나타납니다. 아무 키나 누르고 Enroll MOK, Continue, Yes를 차례로 선택한 다음, 일회용 비밀번호를 입력하고 Reboot를 선택하세요
-nvidia_module_unsupported = NVIDIA 커널 드라이버 { $version } 버전은 이 GPU를 지원하지 않습니다(요구 사항: { $requirement })
+nvidia_module_unsupported = NVIDIA 커널 드라이버 { $version } 버전은 이 GPU를 지원하지 않습니다(이 GPU에 필요한 버전: { $requirement })
 nvidia_module_never_built = NVIDIA 커널 드라이버 { $version } 버전이 설치되어 있지만 리눅스 { $kernel }용으로 빌드된 적이 없습니다
 nvidia_module_not_installed = NVIDIA 커널 드라이버가 설치되지 않았습니다
 nvidia_secure_boot_is_on = Secure Boot가 켜져 있습니다

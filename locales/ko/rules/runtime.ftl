@@ -1,5 +1,5 @@
 runtime_lacks_family = { $runtime }은(는) { $architecture } GPU({ $family })를 지원하지 않습니다
-runtime_wrong_version = { $runtime }은(는) 이 GPU를 지원하지 않습니다(요구 사항: { $requirement })
+runtime_wrong_version = { $runtime }은(는) 이 GPU를 지원하지 않습니다(이 GPU에 필요한 버전: { $requirement })
 runtime_wrong_kernel_driver = { $runtime }은(는) { $module } 커널 드라이버에서 작동하지 않습니다
 runtime_none_installed = OpenCL 런타임(제조사에서는 OpenCL 드라이버라고 부름)이 설치되지 않았습니다
 runtime_none_has_device = 설치된 OpenCL 런타임 중 이 컴퓨터에서 장치를 찾은 것이 없습니다
