@@ -130,7 +130,7 @@ code_icd_file_malformed = la registrazione del runtime ha un formato errato
 code_icd_path_unresolvable = la libreria registrata non esiste
     .causes = Il file ICD indica una libreria che è stata rimossa o spostata, spesso da un aggiornamento, oppure contiene solo un nome che non si trova nel percorso delle librerie.
     .next = `cldoctor fix` fa puntare il file all'ICD, oppure reinstalla il runtime.
-    .windows = Una voce del Registro di sistema indica una DLL che non c'è più, spesso dopo un aggiornamento. Elimina la voce e, se nessun'altra voce lo indica, reinstalla il driver grafico.
+    .windows = Una voce del Registro di sistema indica una DLL che non c'è più, spesso dopo un aggiornamento. Elimina la voce, e reinstalla il driver grafico se nessun'altra voce lo indica.
 
 code_duplicate_icd = un runtime è registrato due volte
     .causes = Due file ICD indicano la stessa libreria, oppure un runtime è installato due volte. I programmi elencano due volte ogni dispositivo, e alcuni vanno in crash o disattivano OpenCL.
@@ -147,7 +147,7 @@ code_loader_missing = manca il loader OpenCL
     .windows = OpenCL.dll viene fornita con il driver grafico, quindi reinstalla il driver. Non prendere mai il file da un sito di download di DLL.
 
 code_loader_shadowed = ha la precedenza il loader OpenCL sbagliato
-    .causes = Un toolkit o un programma include un proprio loader, che è troppo vecchio o cerca i runtime con regole diverse da quello di sistema.
+    .causes = Un toolkit o un programma include un proprio loader, che è troppo vecchio o cerca i runtime con regole diverse da quelle del loader di sistema.
     .next = Tieni un solo loader aggiornato all'inizio del percorso delle librerie, e registra i runtime con file ICD, che tutti i loader leggono.
     .windows = Una OpenCL.dll accanto al programma ha la precedenza su quella di sistema. Rinominala, oppure aggiorna il programma.
 
@@ -197,7 +197,7 @@ code_inexact_function = una funzione matematica è meno precisa di quanto OpenCL
 
 code_hardware_errors = l'hardware ha rilevato errori propri
     .causes = La memoria della scheda o il suo collegamento PCIe ha avuto errori. Quelli corretti sono un primo avvertimento. Quelli non corretti hanno causato una perdita di dati.
-    .next = Reimposta la GPU o riavvia, e ripeti il test. Se gli errori continuano ad aumentare, reinserisci o sostituisci la scheda.
+    .next = Esegui un reset della GPU o riavvia, e ripeti il test. Se gli errori continuano ad aumentare, reinserisci o sostituisci la scheda.
 
 code_health_test_failed = non è stato possibile completare il test di integrità
     .causes = I test sono andati in crash, si sono bloccati o hanno visto rifiutata una chiamata OpenCL, spesso perché altri programmi occupano tutta la memoria del dispositivo, o perché la GPU è stata reimpostata o è scomparsa dal bus.
@@ -209,7 +209,7 @@ code_link_degraded = il collegamento PCIe è più lento o ha meno linee di quant
 
 code_slower_than_expected = il dispositivo è molto più lento del dovuto
     .causes = Un altro programma lo sta usando, è troppo caldo o poco alimentato, le sue frequenze sono limitate, oppure il suo collegamento ha poche linee. Succede anche con un portatile a batteria.
-    .next = Ripeti il test quando è inattivo, e controlla il raffreddamento e l'alimentazione.
+    .next = Ripeti il test quando il dispositivo è inattivo, e controllane il raffreddamento e l'alimentazione.
 
 code_memory_partly_tested = è stata verificata meno memoria del previsto
     .causes = Il dispositivo ha rifiutato altre allocazioni, il più delle volte perché altri programmi occupano il resto.
@@ -251,7 +251,7 @@ code_build_tool_missing = pkg-config o CMake manca, oppure non trova OpenCL
 
 code_works_only_for_root = OpenCL funziona per root, ma non per gli altri utenti
     .causes = Un file ICD, una libreria, una cartella o un file di dispositivo non è accessibile a nessun altro. In un'immagine lo si nota solo quando ha effetto una riga USER.
-    .next = Esegui il comando indicato nel rapporto, oppure controlla come l'utente effettivo con `--user NAME`.
+    .next = Esegui il comando indicato nel rapporto, oppure esegui il controllo con `--user NAME`, indicando l'utente che userà davvero OpenCL.
 
 code_no_image_support = il runtime della GPU non supporta le immagini
     .causes = Il runtime calcola, ma dichiara di non supportare le immagini. darktable e altri programmi per foto e video rifiutano quindi il dispositivo.

@@ -11,6 +11,6 @@ kernel_driver_boot_newer_kernel = riavvia con Linux { $kernel }, che è già ins
 kernel_driver_upgrade_system = aggiorna il sistema, oppure passa a una versione che abbia Linux { $needed } o successivo
 kernel_driver_not_driving = il driver del kernel { $module } non sta gestendo questa GPU
 kernel_driver_add_options = aggiungi le opzioni di avvio { $options } e riavvia
-kernel_driver_find_what_loads_other = scopri che cosa carica quel driver del kernel al posto di { $module }
+kernel_driver_find_what_loads_other = scopri da che cosa viene caricato quel driver del kernel al posto di { $module }
 kernel_driver_install_firmware = installa il firmware della GPU, se manca, e riavvia; il log del kernel dice perché il driver del kernel ha rinunciato
 kernel_driver_read_log_as_root = il motivo è nel log del kernel, ma solo root può leggerlo: controlla di nuovo con sudo. La causa più comune è un firmware mancante

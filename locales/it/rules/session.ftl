@@ -23,6 +23,6 @@ session_runs_under = per questo processo vale { $limit }
 session_try_new_login = prova con una nuova sessione; se non funziona neanche lì, controlla PATH, le altre variabili e le cache dei runtime nella tua cartella home
 session_lift_limit = togli quel limite dove è impostato: in questa shell, nel suo profilo, nel job o nel servizio
 session_extend_path = metti le cartelle di sistema all'inizio di PATH, perché il runtime avvia dei programmi da lì
-session_replace_cache = libera spazio in quella cartella e consenti a questo utente di scriverci, elimina al suo interno la sottocartella del runtime, oppure indicane un'altra
+session_replace_cache = libera spazio in quella cartella e consenti a questo utente di scriverci, elimina al suo interno la sottocartella del runtime, oppure indica un'altra cartella della cache
 session_look_in_home = controlla lì le impostazioni e le cache del runtime, come ~/.drirc e ~/.nv, e verifica che la cartella sia scrivibile
 session_leave_folder = avvia il programma in un'altra cartella
