@@ -12,5 +12,5 @@ kernel_driver_upgrade_system = обновите систему или перей
 kernel_driver_not_driving = драйвер ядра { $module } не управляет этим GPU
 kernel_driver_add_options = добавьте параметры загрузки { $options } и перезагрузите компьютер
 kernel_driver_find_what_loads_other = выясните, что загружает этот драйвер ядра вместо { $module }
-kernel_driver_install_firmware = установите прошивку GPU, если её нет, и перезагрузите компьютер; причина отказа драйвера ядра указана в журнале ядра
+kernel_driver_install_firmware = установите файлы прошивки для GPU, если их нет, и перезагрузите компьютер; причина отказа драйвера ядра указана в журнале ядра
 kernel_driver_read_log_as_root = причина указана в журнале ядра, но читать его может только root: повторите проверку с sudo. Чаще всего не хватает прошивки

@@ -1,4 +1,4 @@
-windows_entry_default_value = значение по умолчанию
+windows_entry_default_value = (значение по умолчанию)
 windows_entry_in_compatibility_pack = она находится в пакете совместимости Microsoft
 windows_entry_place = она находится в { $place }
 windows_entry_names_no_file = запись среды выполнения OpenCL { $name } указывает на несуществующий файл, как бывает после обновления или удаления программы
