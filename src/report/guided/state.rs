@@ -2,15 +2,32 @@
 
 use itertools::Itertools;
 
-use crate::diagnose::machine::{Availability, ComputeTarget, Machine};
+use crate::diagnose::machine::{Availability, ComputeTarget, Gpu, Machine};
 use crate::diagnose::verdict::{Severity, Verdict};
 use crate::diagnose::{Finding, Repair};
-use crate::facts::Code;
+use crate::facts::{Code, Observed};
 use crate::report::{Page, Tone};
+
+type Line = (Tone, String);
 
 pub fn render(page: &mut Page, machine: &Machine, verdict: &Verdict) {
     page.blank();
     page.heading(&message!(guided_found, system = machine.os_target.name));
+    let mut lines = hardware(machine, verdict);
+    for (severity, finding) in &verdict.findings {
+        lines.extend(other_cause(*severity, finding, machine, verdict));
+    }
+    for (count, (tone, text)) in lines.into_iter().dedup_by_with_count(|a, b| a.1 == b.1) {
+        let text = if count > 1 {
+            format!("{count} x {text}")
+        } else {
+            text
+        };
+        page.tagged(2, page.mark(tone), tone, &text);
+    }
+}
+
+fn hardware(machine: &Machine, verdict: &Verdict) -> Vec<Line> {
     let mut lines = Vec::new();
     for gpu in &machine.gpus {
         let (tone, state) = match &gpu.availability {
@@ -20,50 +37,43 @@ pub fn render(page: &mut Page, machine: &Machine, verdict: &Verdict) {
         };
         lines.push((tone, message!(guided_state, subject = gpu.name, state)));
     }
-    if machine.gpus.is_empty() {
+    if let Observed::Unreadable(why) = &machine.facts.gpus {
+        lines.push((Tone::Caution, message!(report_heading_gpus_unreadable, why)));
+    } else if machine.gpus.is_empty() {
         lines.push((Tone::Faint, message!(guided_no_gpu)));
     }
-    let stands_in = machine.works(ComputeTarget::Cpu) && !has_working_gpu(machine);
-    if verdict.targets.contains(&ComputeTarget::Cpu) || stands_in {
+    let cpu_stands_in = machine.works(ComputeTarget::Cpu) && !has_working_gpu(machine);
+    if verdict.targets.contains(&ComputeTarget::Cpu) || cpu_stands_in {
         let (tone, state) = state_of(ComputeTarget::Cpu, machine, verdict);
-        lines.push((
-            tone,
-            message!(guided_state, subject = message!(guided_cpu), state),
-        ));
+        let subject = message!(guided_cpu);
+        lines.push((tone, message!(guided_state, subject, state)));
     }
-    for (severity, finding) in &verdict.findings {
-        if is_part_of_a_missing_driver(finding, verdict) {
-            continue;
-        }
-        let gpus = machine
-            .gpus
-            .iter()
-            .filter(|gpu| finding.impact.covers(gpu.target()));
-        let gpu = gpus.exactly_one().ok();
-        let text = match gpu {
-            Some(gpu) if !finding.message.contains(&gpu.name) => {
-                message!(guided_state, subject = gpu.name, state = finding.message)
-            }
-            _ => format!("{}.", finding.message),
-        };
-        match severity {
-            Severity::Error => lines.push((Tone::Bad, with_remedy_by_hand(text, finding))),
-            // Until a GPU has its driver, its other flaws can wait.
-            Severity::Warning
-                if gpu.is_none_or(|gpu| !is_without_driver(gpu.target(), verdict)) =>
-            {
-                lines.push((Tone::Caution, text))
-            }
-            _ => {}
-        }
+    lines
+}
+
+/// `None` for a finding that a GPU's own line covers, or that can wait.
+fn other_cause(
+    severity: Severity,
+    finding: &Finding,
+    machine: &Machine,
+    verdict: &Verdict,
+) -> Option<Line> {
+    if is_part_of_a_missing_driver(finding, verdict) {
+        return None;
     }
-    for (count, (tone, text)) in lines.into_iter().dedup_by_with_count(|a, b| a.1 == b.1) {
-        let text = if count > 1 {
-            format!("{count} x {text}")
-        } else {
-            text
-        };
-        page.tagged(2, page.mark(tone), tone, &text);
+    let is_concerned = |gpu: &&Gpu| finding.impact.covers(gpu.target());
+    let gpu = machine.gpus.iter().filter(is_concerned).exactly_one().ok();
+    let text = match gpu {
+        Some(gpu) if !finding.message.contains(&gpu.name) => {
+            message!(guided_state, subject = gpu.name, state = finding.message)
+        }
+        _ => format!("{}.", finding.message),
+    };
+    let can_wait = gpu.is_some_and(|gpu| is_without_driver(gpu.target(), verdict));
+    match severity {
+        Severity::Error => Some((Tone::Bad, with_remedy_by_hand(text, finding))),
+        Severity::Warning if !can_wait => Some((Tone::Caution, text)),
+        _ => None,
     }
 }
 
