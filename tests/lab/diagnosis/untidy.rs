@@ -73,10 +73,10 @@ fn a_ready_report_is_short_and_still_helps() {
         .user("cldoctor")
         .exits(0)
         .says("cldoctor build FILE")
-        .lacks("ocl-icd-opencl-dev");
+        .lacks("check --dev");
     assert!(run.stdout.lines().count() <= 8, "{run}");
     m.user("cldoctor check --verbose")
         .exits(0)
-        .says("ocl-icd-opencl-dev")
+        .says("cldoctor check --dev")
         .says("nvidia.icd");
 }
