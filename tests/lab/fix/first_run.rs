@@ -40,7 +40,7 @@ fn the_guided_run_takes_debian_12_without_lists_to_pocl_and_undo_takes_it_back()
 
 #[test]
 #[ignore = "needs the lab: run tests/run"]
-fn the_guided_run_takes_debian_13_to_pocl_and_undo_spares_a_later_compiler() {
+fn slow_the_guided_run_takes_debian_13_to_pocl_and_undo_spares_a_later_compiler() {
     let m = Machine::debian(13);
     let packages = m.packages();
     m.user("cldoctor check")

@@ -45,7 +45,7 @@ const START: &str = "buildah run --isolation chroot $(buildah from built) -- \
 
 #[test]
 #[ignore = "needs the lab: run tests/run"]
-fn the_cpu_image_computes_and_does_not_build_without_its_icd_file() {
+fn slow_the_cpu_image_computes_and_does_not_build_without_its_icd_file() {
     let m = builder(13, "cpu");
     m.root(BUILD).exits(0);
     assert_eq!(
